@@ -1,0 +1,81 @@
+"""The data types that pass between the stages and reach the user.
+
+Offsets count Unicode characters from 0, end exclusive, in the document's unaltered text.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+MentionType = Literal["Gene", "FamilyName"]
+
+
+class Span(NamedTuple):
+    """A name that a recognizer found, before linking."""
+
+    start: int
+    end: int
+    type: MentionType = "Gene"
+    score: float = 1.0
+    """The recognizer's confidence, from 0 to 1, that this is a name of its type."""
+    tentative: bool = False
+    """Too weak to report on the recognizer's word alone: it stays only if it links to a gene."""
+
+
+@dataclass(frozen=True, slots=True)
+class Gene:
+    """An NCBI gene that a mention refers to."""
+
+    id: int
+    symbol: str
+    taxon: int
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """Why a gene is a candidate for a name."""
+
+    matched_name: str
+    match: str
+    """How the name matched: `exact`, `variant`, `approximate`, `learned` or `ortholog`."""
+    long_form: str | None = None
+    species_cue: str | None = None
+    context_words: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """One ranked answer for a bare name."""
+
+    id: int
+    symbol: str
+    name: str
+    taxon: int
+    confidence: float
+    evidence: Evidence
+
+
+@dataclass(slots=True)
+class Mention:
+    """A gene or family name in a text. An enumeration has several genes; an unlinked name none."""
+
+    start: int
+    end: int
+    text: str
+    type: MentionType = "Gene"
+    genes: list[Gene] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Document:
+    """A text and its mentions."""
+
+    text: str
+    id: str | None = None
+    mentions: list[Mention] = field(default_factory=list)
+    title_end: int | None = None
+    """Where the title ends, if the text is a title, one space and an abstract."""
+    extras: dict[str, Any] = field(default_factory=dict)
+    """What the input held besides text and genes, for a writer to put back."""

@@ -1,0 +1,81 @@
+"""The manifest of a stored gene table or model: format version, sources and checksums."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from genelink.errors import BundleError
+
+BUNDLE = Path(__file__).parent / "bundle"
+MANIFEST = "manifest.json"
+_REPAIR = "Reinstall genelink or, if you built this folder, build it again."
+
+
+@dataclass(frozen=True)
+class Source:
+    """Upstream data that a part was built from."""
+
+    name: str
+    date: str
+    licence: str
+    sha256: str = ""
+
+
+@dataclass(frozen=True)
+class Manifest:
+    part: str
+    format_version: int
+    sources: list[Source]
+    settings: dict[str, Any]
+    files: dict[str, str]
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def write_manifest(
+    folder: Path, part: str, format_version: int, sources: Iterable[Source], **settings: Any
+) -> None:
+    """Seal a finished folder. Written last, so a folder without one is an unfinished build."""
+    files = {
+        path.relative_to(folder).as_posix(): checksum(path)
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and path.name != MANIFEST
+    }
+    manifest = Manifest(part, format_version, list(sources), settings, files)
+    (folder / MANIFEST).write_text(json.dumps(asdict(manifest), indent=1) + "\n", encoding="utf-8")
+
+
+def read_manifest(folder: Path, part: str, format_version: int) -> Manifest:
+    """Read a part's manifest and verify its files, since a damaged array would link silently."""
+    try:
+        fields = json.loads((folder / MANIFEST).read_bytes())
+        if fields["part"] != part:
+            raise BundleError(f"{folder} holds the part '{fields['part']}', not '{part}'.")
+        if fields["format_version"] != format_version:
+            raise BundleError(
+                f"{folder} has format version {fields['format_version']}, and this genelink "
+                f"reads version {format_version}. Upgrade genelink, or build the folder again."
+            )
+        manifest = Manifest(**{**fields, "sources": [Source(**s) for s in fields["sources"]]})
+        for name, expected in manifest.files.items():
+            if checksum(folder / name) != expected:
+                raise BundleError(f"{folder / name} is damaged: its checksum differs. {_REPAIR}")
+    except OSError as error:
+        raise BundleError(f"Cannot read {error.filename}: {error.strerror}. {_REPAIR}") from error
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise BundleError(f"{folder / MANIFEST} is damaged. {_REPAIR}") from error
+    return manifest
+
+
+def bundle_version(bundle: Path = BUNDLE) -> str:
+    """A short fingerprint that changes whenever any part of the bundle does."""
+    checksums = "".join(checksum(path) for path in sorted(bundle.glob(f"*/{MANIFEST}")))
+    return hashlib.sha256(checksums.encode()).hexdigest()[:12]

@@ -1,0 +1,1 @@
+"""Tokens, sentences, name keys, abbreviations and enumerations."""

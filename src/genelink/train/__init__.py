@@ -1,0 +1,1 @@
+"""Training of the bundle's models: the only package that imports the training libraries."""
