@@ -1,0 +1,1 @@
+"""The two papers' experiments, run again and set beside their published figures."""
