@@ -1,1 +1,20 @@
 """Find gene and protein names in biomedical text and link them to NCBI Gene IDs."""
+
+from genelink.document import Candidate, Document, Evidence, Gene, Mention
+from genelink.errors import BundleError, GenelinkError, InputError, UsageError
+from genelink.loading import load
+from genelink.pipeline import Pipeline
+
+__all__ = [
+    "BundleError",
+    "Candidate",
+    "Document",
+    "Evidence",
+    "Gene",
+    "GenelinkError",
+    "InputError",
+    "Mention",
+    "Pipeline",
+    "UsageError",
+    "load",
+]

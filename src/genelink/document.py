@@ -18,9 +18,11 @@ class Span(NamedTuple):
     end: int
     type: MentionType = "Gene"
     score: float = 1.0
-    """The recognizer's confidence, from 0 to 1, that this is a name of its type."""
+    """The recognizer's confidence, from 0 to 1, that this names a gene or a family."""
     tentative: bool = False
     """Too weak to report on the recognizer's word alone: it stays only if it links to a gene."""
+    family_share: float = 0.0
+    """The part of that confidence, from 0 to 1, that is for a family."""
 
 
 @dataclass(frozen=True, slots=True)

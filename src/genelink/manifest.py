@@ -75,7 +75,13 @@ def read_manifest(folder: Path, part: str, format_version: int) -> Manifest:
     return manifest
 
 
+def find_part(bundle: Path, part: str) -> Path:
+    """A part's folder in a rebuilt bundle or, if that lacks it, in the shipped one."""
+    return bundle / part if (bundle / part).is_dir() else BUNDLE / part
+
+
 def bundle_version(bundle: Path = BUNDLE) -> str:
     """A short fingerprint that changes whenever any part of the bundle does."""
-    checksums = "".join(checksum(path) for path in sorted(bundle.glob(f"*/{MANIFEST}")))
+    manifests = (find_part(bundle, part.name) / MANIFEST for part in sorted(BUNDLE.iterdir()))
+    checksums = "".join(checksum(path) for path in manifests if path.is_file())
     return hashlib.sha256(checksums.encode()).hexdigest()[:12]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from functools import cached_property
 
 from genelink.text.abbreviations import Abbreviation, find_abbreviations
@@ -19,3 +20,11 @@ class ParsedText:
     @cached_property
     def abbreviations(self) -> list[Abbreviation]:
         return find_abbreviations(self.text)
+
+    def abbreviations_within(self, start: int, end: int) -> list[Abbreviation]:
+        """The definitions whose parentheses open in this range."""
+        first, last = (
+            bisect_left(self.abbreviations, offset, key=lambda found: found.parenthesis[0])
+            for offset in (start, end)
+        )
+        return self.abbreviations[first:last]
