@@ -1,0 +1,107 @@
+"""The labelled training corpora as documents, and their split into folds."""
+
+from __future__ import annotations
+
+import logging
+import lzma
+import tarfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from xml.etree import ElementTree
+from zlib import crc32
+
+from genelink import formats
+from genelink.document import Document
+from genelink.formats.labels import Entity, add_labels
+
+FOLDS = 3
+_BIOID_TYPES = {
+    "NCBI gene": "Gene",
+    "Uniprot": "Gene",
+    "protein": "Gene",
+    "gene": "Gene",
+    "NCBI taxon": "Species",
+    "organism": "Species",
+    "CHEBI": "Chemical",
+    "PubChem": "Chemical",
+    "molecule": "Chemical",
+    "CVCL": "Cell",
+    "CL": "Cell",
+    "cell": "Cell",
+}
+
+log = logging.getLogger(__name__)
+
+
+def fold_of(document: Document) -> int:
+    """By PMID, so that an abstract is held out of every corpus that has it at once."""
+    return crc32((document.id or "").encode()) % FOLDS
+
+
+def pubtator(data: Path, name: str) -> list[Document]:
+    return _counting_drops(name, formats.read_documents(data / "train" / f"{name}.pubtator"))
+
+
+def machine_labelled(data: Path) -> list[Document]:
+    """Abstracts with the labels that PubTator's own models gave them."""
+    path = data / "text" / "pubtator-machine-labels.pubtator.xz"
+    with lzma.open(path) as stream:
+        source = formats.Source(stream, str(path), lambda record: log.debug("%s", record), None)
+        return _counting_drops(path.name, formats.read(source, "pubtator"))
+
+
+def jnlpba(data: Path) -> list[Document]:
+    files = dict(_members(data / "train" / "jnlpba-standoff.tar.xz"))
+    documents = []
+    for name in sorted(name for name in files if name.endswith(".txt")):
+        documents.append(Document(files[name].decode(), Path(name).stem))
+        labels = []
+        for row in files[name.removesuffix("txt") + "ann"].decode().splitlines():
+            _, place, text = row.split("\t")
+            kind, start, end = place.split()
+            labels.append(Entity(int(start), int(end), text, kind))
+        add_labels(documents[-1], labels)
+    return _counting_drops("jnlpba", documents)
+
+
+def bioid(data: Path) -> list[Document]:
+    """One document for each article, whose paragraphs are its figure panels' captions."""
+    documents = []
+    for name, content in sorted(_members(data / "train" / "bioid-captions.tar.xz")):
+        if not name.endswith(".xml"):
+            continue
+        text, labels = "", []
+        for passage in ElementTree.fromstring(content).iter("passage"):
+            caption = passage.findtext("text", "")
+            if caption not in text:
+                labels += _caption_labels(passage, caption.encode(), len(text))
+                text += f"{caption}\n\n"
+        documents.append(Document(text, f"PMC{Path(name).stem}"))
+        add_labels(documents[-1], labels)
+    return _counting_drops("bioid", documents)
+
+
+def _caption_labels(passage: ElementTree.Element, caption: bytes, shift: int) -> Iterator[Entity]:
+    for label in passage.iter("annotation"):
+        concept, text = label.findtext("infon[@key='type']", ""), label.findtext("text", "")
+        database, _, identifier = concept.replace("CVCL_", "CVCL:").partition(":")
+        offset = int(next(label.iter("location")).attrib["offset"])  # in UTF-8 bytes
+        start = shift + len(caption[:offset].decode(errors="ignore"))
+        kind = _BIOID_TYPES.get(database, "Anatomy")
+        yield Entity(
+            start, start + len(text), text, kind, identifier if database == "NCBI gene" else None
+        )
+
+
+def _members(archive: Path) -> Iterator[tuple[str, bytes]]:
+    with tarfile.open(archive) as tar:
+        for member in tar:
+            if file := tar.extractfile(member):
+                yield member.name, file.read()
+
+
+def _counting_drops(name: str, documents: Iterable[Document]) -> list[Document]:
+    documents = list(documents)
+    dropped = sum(len(document.extras.pop("misplaced", ())) for document in documents)
+    log.info("%s: %d documents; dropped %d misplaced labels", name, len(documents), dropped)
+    return documents
