@@ -7,13 +7,14 @@ from itertools import islice
 from pathlib import PurePath
 
 from genelink.errors import InputError
-from genelink.formats.pubtator import TEXT_LINE
 from genelink.formats.source import Source
 
 EXTENSIONS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".pubtator": "pubtator"}
 
 _HEAD_LINES = 200
 _LINE_START = 2000
+_PREAMBLE_LINES = 5
+"""A heading, a comment or a damaged record may stand above the first good one."""
 _CONVERT = "Convert it to plain text, JSON Lines or PubTator."
 _UNPACK = "Unpack it first, or pipe its content in."
 _OVERRIDE = "If it is prose after all, add --from text."
@@ -39,6 +40,7 @@ _MARKERS = [
     (r"T\d+\t\S+ \d+ \d+[\t;]", "a brat annotation file"),
 ]
 _JSON_RECORD = re.compile(r"""\{\s*["']""")
+_PUBTATOR_TITLE = re.compile(r"[^|\t]*\|[ta]\||\d+\|T\|[^|]*$")
 _COLUMN_NAMES = frozenset({"abstract", "doi", "id", "pmid", "text", "title"})
 _ROW_WITH_ID = re.compile(r'"?\d{4,}"?(?:\t|[,;]\S)')
 
@@ -47,19 +49,21 @@ def detect(source: Source) -> str:
     """The name of the source's format. Only prose is taken for plain text."""
     extension = PurePath(source.name).suffix.lower()
     head: list[str] = []
+    peeked = 0
     for line in islice(source.peek(), _HEAD_LINES):
+        if source.text_fault(peeked):
+            break
+        peeked += len(line.text)
         start = line.content[:_LINE_START].strip()
         if not start:
             continue
         if not head:
-            _check_opening(source, start)
-        if _JSON_RECORD.match(start):
+            _check_opening(source, line.content[:_LINE_START])
+        if len(head) < _PREAMBLE_LINES and _JSON_RECORD.match(start):
             return "jsonl"
-        if TEXT_LINE.match(start):
+        if len(head) < _PREAMBLE_LINES and _PUBTATOR_TITLE.match(start):
             return "pubtator"
         head.append(start)
-        if source.text_fault(len(line.text)) or line.fault:
-            break
     if any("\0" in line for line in head):
         raise InputError(f"{source.name} is a binary file, not text. {_CONVERT}")
     for pattern, kind in _MARKERS:
@@ -76,14 +80,14 @@ def _check_opening(source: Source, line: str) -> None:
         if re.match(signature, raw):
             raise InputError(f"{source.name} is {kind}, which genelink doesn't read. {advice}")
     for pattern, kind in _OPENINGS:
-        if re.match(pattern, line):
+        if re.match(pattern, line.strip()):
             raise _unread(source, kind)
 
 
 def _is_table(head: list[str]) -> bool:
     """A row of column names, or rows that all open with an ID. Prose has spaces after commas."""
     for line in head[:10]:
-        cells = [cell.strip('"').lower() for cell in re.split(r"[,;\t|]", line)]
+        cells = [cell.strip('"').lower() for cell in re.split(r"[,;\t|]", line) if cell]
         named = sum(cell.strip() in _COLUMN_NAMES for cell in cells)
         spaced = any(cell.startswith(" ") for cell in cells)
         if len(cells) > 1 and (named == len(cells) or (named and not spaced)):

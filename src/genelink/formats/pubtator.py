@@ -11,7 +11,7 @@ from genelink.document import Document
 from genelink.formats.labels import Entity, add_labels, one_line, other_entities, titled
 from genelink.formats.source import Source
 
-TEXT_LINE = re.compile(r"([^|\t]*)\|([taTA])\|(.*)")
+_TEXT_LINE = re.compile(r"([^|\t]*)\|([taTA])\|(.*)")
 _OFFSET = re.compile(r"[0-9]{1,18}")
 
 
@@ -65,7 +65,7 @@ def read(source: Source) -> Iterator[Document]:
         content, fault = line.content, line.fault
         if not content.strip():
             continue
-        if text := TEXT_LINE.fullmatch(content):
+        if text := _TEXT_LINE.fullmatch(content):
             id, is_title = text[1].strip(), text[2] in "tT"
             if not is_title and record and record.id == id and record.abstract is None:
                 record.abstract = text[3]
