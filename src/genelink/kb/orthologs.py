@@ -1,0 +1,65 @@
+"""Groups of orthologs, with one gene of each species at most, or two of zebrafish."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import chain, combinations
+
+from genelink.kb import readers
+from genelink.kb.genes import Gene
+from genelink.kb.sources import SourceFolder
+from genelink.kb.species import ZEBRAFISH
+
+
+def ortholog_groups(
+    genes: Sequence[Gene], sources: SourceFolder, vertebrates: Container[int]
+) -> list[int]:
+    """A group number for each gene, counted from 0 in order of first appearance.
+
+    Pairs are joined from the surest source down, unless that would put paralogs together.
+    """
+    rows = {gene.gene_id: row for row, gene in enumerate(genes)}
+    members = [[row] for row in range(len(genes))]
+    taxa = {gene.taxon for gene in genes}
+    for first, second in chain(
+        *(readers.gene_orthologs(path, taxa) for path in sources.all("gene_orthologs")),
+        _unambiguous_pairs(_homologene_sets(sources, genes, rows)),
+        _unambiguous_pairs(_namesakes(genes, vertebrates)),
+    ):
+        if first not in rows or second not in rows:
+            continue
+        joined = sorted({*members[rows[first]], *members[rows[second]]})
+        copies = Counter(genes[row].taxon for row in joined)
+        if all(count <= (2 if taxon == ZEBRAFISH else 1) for taxon, count in copies.items()):
+            for row in joined:
+                members[row] = joined
+    numbers: dict[int, int] = {}
+    return [numbers.setdefault(group[0], len(numbers)) for group in members]
+
+
+def _homologene_sets(
+    sources: SourceFolder, genes: Sequence[Gene], rows: dict[int, int]
+) -> Iterable[list[Gene]]:
+    sets: dict[int, list[Gene]] = defaultdict(list)
+    for path in sources.all("homologene.data"):
+        for number, gene_id in readers.homologene(path):
+            if gene_id in rows:
+                sets[number].append(genes[rows[gene_id]])
+    return sets.values()
+
+
+def _namesakes(genes: Sequence[Gene], vertebrates: Container[int]) -> Iterable[list[Gene]]:
+    """Vertebrate nomenclature gives orthologs one symbol."""
+    sets: dict[str, list[Gene]] = defaultdict(list)
+    for gene in genes:
+        if gene.taxon in vertebrates:
+            sets[gene.symbol.upper()].append(gene)
+    return sets.values()
+
+
+def _unambiguous_pairs(sets: Iterable[list[Gene]]) -> Iterator[tuple[int, int]]:
+    """Pairs among the genes that are their species' only one in a set."""
+    for related in sets:
+        copies = Counter(gene.taxon for gene in related)
+        yield from combinations([gene.gene_id for gene in related if copies[gene.taxon] == 1], 2)

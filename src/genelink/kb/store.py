@@ -1,0 +1,193 @@
+"""The gene table as it is read at run time: memory-mapped, and indexed by name."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from genelink.errors import UsageError
+from genelink.kb.arrays import Array, Ragged, Strings, load_array, load_trie
+from genelink.kb.bm25 import Bm25Index
+from genelink.kb.model import (
+    FORMAT_VERSION,
+    PART,
+    GeneType,
+    KeyFlag,
+    NameEntry,
+    NameKind,
+    SpeciesForm,
+)
+from genelink.kb.species import MODEL_SPECIES, species_of
+from genelink.manifest import BUNDLE, read_manifest
+from genelink.text.keys import name_key
+
+__all__ = ["GeneTable", "GeneType", "KeyFlag", "NameEntry", "NameKind", "SpeciesForm"]
+
+_TYPED_SPECIES = {
+    name_key(name): taxon for taxon, species in MODEL_SPECIES.items() for name in species.aliases
+}
+
+
+class GeneTable:
+    """Genes with their names, and the names of families, cell lines and species.
+
+    A row is a gene's index in the arrays, which are sorted by gene ID. A key is a `name_key`,
+    and a bag is a `bag_key`.
+    """
+
+    def __init__(self, folder: Path = BUNDLE / PART) -> None:
+        self.manifest = read_manifest(folder, PART, FORMAT_VERSION)
+        self.table_taxa: tuple[int, ...] = tuple(self.manifest.settings["taxa"])
+        self.ids = load_array(folder, "ids")
+        self.taxa = load_array(folder, "taxa")
+        self.groups = load_array(folder, "groups")
+        self.publications = load_array(folder, "publications")
+        self.group_publications = load_array(folder, "group_publications")
+        self.gene_types = load_array(folder, "gene_types")
+        self.keys = load_trie(folder, "keys")
+        self.key_flags = load_array(folder, "key_flags")
+
+        def numbers(name: str) -> memoryview:
+            return load_array(folder, name).data
+
+        self._ids = self.ids.data
+        self._key_flags = self.key_flags.data
+        self._group_rows = Ragged(folder, "group_rows")
+        self._locations = Strings(folder, "locations")
+        self._xrefs = Strings(folder, "xrefs")
+        self._gene_go = Ragged(folder, "gene_go")
+        self._go_names = Strings(folder, "go_names")
+        self._names = Strings(folder, "names")
+        self._name_rows = numbers("name_rows")
+        self._name_kinds = numbers("name_kinds")
+        self._first_names = numbers("first_names")
+        self._key_names = Ragged(folder, "key_names")
+        self._bags = load_trie(folder, "bags")
+        self._bag_names = Ragged(folder, "bag_names")
+        self._bm25 = Bm25Index.open(folder / "bm25")
+        self._family_keys = numbers("family_keys")
+        self._family_rows = Ragged(folder, "family_rows")
+        self._cell_line_keys = numbers("cell_line_keys")
+        self._cell_line_names = Strings(folder, "cell_line_names")
+        self._cell_line_taxa = numbers("cell_line_taxa")
+        self._species_keys = numbers("species_keys")
+        self._species_taxa = numbers("species_taxa")
+        self._species_forms = numbers("species_forms")
+        self._named_taxa = numbers("named_taxa")
+        self._taxon_names = Strings(folder, "taxon_names")
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def row(self, gene_id: int) -> int | None:
+        return _position(self._ids, gene_id)
+
+    def symbol(self, row: int) -> str:
+        return self._names[self._first_names[row]]
+
+    def full_name(self, row: int) -> str:
+        """The official name or description, or "" if the sources give none."""
+        full = (
+            n for n in self._name_numbers(row) if self._name_kinds[n] & NameKind.FULL_NAME.value
+        )
+        return next((self._names[number] for number in full), "")
+
+    def location(self, row: int) -> str:
+        """The map location, such as "17p13.1", or else the chromosome, or ""."""
+        return self._locations[row]
+
+    def names(self, row: int) -> list[NameEntry]:
+        """All of a gene's names, its symbol first."""
+        return self._entries(self._name_numbers(row))
+
+    def go_terms(self, row: int) -> list[str]:
+        return [self._go_names[term] for term in self._gene_go[row]]
+
+    def xrefs(self, row: int) -> dict[str, list[str]]:
+        """IDs under "HGNC", "UniProt" and "Ensembl", for those that the gene has."""
+        found: dict[str, list[str]] = {}
+        for xref in self._xrefs[row].split():
+            database, _, identifier = xref.partition(":")
+            found.setdefault(database, []).append(xref if database == "HGNC" else identifier)
+        return found
+
+    def orthologs(self, row: int) -> Array:
+        """The rows in a gene's ortholog group, its own included."""
+        return self._group_rows.array(self.groups.item(row))
+
+    def flags(self, key: str) -> int:
+        """A key's KeyFlag bits, or 0."""
+        key_id = self.keys.get(key)
+        return 0 if key_id is None else self._key_flags[key_id]
+
+    def exact(self, key: str) -> list[NameEntry]:
+        key_id = self.keys.get(key)
+        return [] if key_id is None else self._entries(self._key_names[key_id])
+
+    def by_bag(self, bag: str) -> list[NameEntry]:
+        bag_id = self._bags.get(bag)
+        return [] if bag_id is None else self._entries(self._bag_names[bag_id])
+
+    def search(self, terms: Sequence[str], limit: int) -> list[tuple[str, float]]:
+        """The bags that best match some `name_terms`, with their BM25 scores."""
+        found = self._bm25.search(terms, limit)
+        return [(self._bags.restore_key(bag), score) for bag, score in found]
+
+    def family_members(self, key: str) -> list[int]:
+        at = _position(self._family_keys, self.keys.get(key))
+        return [] if at is None else list(self._family_rows[at])
+
+    def cell_line(self, key: str) -> tuple[str, int] | None:
+        """A cell line's spelling and its taxon of origin, which is 0 if unknown."""
+        at = _position(self._cell_line_keys, self.keys.get(key))
+        return None if at is None else (self._cell_line_names[at], self._cell_line_taxa[at])
+
+    def species(self, key: str) -> int | None:
+        """The taxon of an organism's name, whether or not the table has its genes."""
+        at = _position(self._species_keys, self.keys.get(key))
+        return None if at is None else self._species_taxa[at]
+
+    def species_form(self, key: str) -> SpeciesForm | None:
+        at = _position(self._species_keys, self.keys.get(key))
+        return None if at is None else SpeciesForm(self._species_forms[at])
+
+    def taxon_name(self, taxon: int) -> str:
+        """The scientific name, or "taxon N" if the table has none."""
+        at = _position(self._named_taxa, species_of(taxon))
+        return f"taxon {taxon}" if at is None else self._taxon_names[at]
+
+    def resolve_species(self, names: Iterable[str | int]) -> frozenset[int]:
+        """The table's taxa for names or taxon IDs as users type them."""
+        taxa = set()
+        for name in names:
+            key = name_key(str(name))
+            number = int(key) if key.isdecimal() else None
+            taxon = number or _TYPED_SPECIES.get(key) or self.species(key)
+            if taxon is None or species_of(taxon) not in self.table_taxa:
+                problem = "Unknown species" if taxon is None else "The gene table has no genes of"
+                choices = ", ".join(map(self._describe, self.table_taxa))
+                raise UsageError(f"{problem} {str(name).strip()!r}. Choose from: {choices}.")
+            taxa.add(species_of(taxon))
+        return frozenset(taxa)
+
+    def _describe(self, taxon: int) -> str:
+        model = MODEL_SPECIES.get(taxon)
+        return f"{model.aliases[0] if model else self.taxon_name(taxon)} ({taxon})"
+
+    def _name_numbers(self, row: int) -> range:
+        start = end = self._first_names[row]
+        while end < len(self._name_rows) and self._name_rows[end] == row:
+            end += 1
+        return range(start, end)
+
+    def _entries(self, numbers: Iterable[int]) -> list[NameEntry]:
+        rows, names, kinds = self._name_rows, self._names, self._name_kinds
+        return [NameEntry(rows[number], names[number], kinds[number]) for number in numbers]
+
+
+def _position(ascending: memoryview, value: int | None) -> int | None:
+    if value is None:
+        return None
+    at = bisect_left(ascending, value)
+    return at if at < len(ascending) and ascending[at] == value else None
