@@ -105,7 +105,7 @@ def test_a_failed_run_says_why_and_keeps_the_older_output(fake, tmp_path, args, 
 
 
 def test_from_text_overrides_recognition(fake):
-    [record] = fake.records("annotate", "--from", "text", input="<b>TP53</b>")
+    [record] = fake.records("annotate", "--from", "text", input="<p>TP53</p>")
     assert names(record) == ["TP53"]
 
 

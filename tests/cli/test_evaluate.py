@@ -65,6 +65,7 @@ def test_a_bc2gn_folder_implies_human_and_takes_a_lexicon(fake, tmp_path):
     ("args", "other", "status", "message"),
     [
         (["other"], "Prose about TP53.", 1, "no gene labels"),
+        (["other"], '{"text": "Myc", "mentions": [[0, 3]]}', 1, "not a list of objects"),
         (["."], "", 1, "neither a BC2GM folder"),
         (["gold", "--predictions", "other"], "3|t|Myc", 1, "No prediction has the ID"),
         (["gold", "--predictions", "other"], "1|t|Myc", 1, "another text"),

@@ -23,6 +23,7 @@ def source(content, name="in", **options):
         ("", "text"),
         ("[3H]thymidine uptake fell.", "text"),
         ("[Expression of p53 in the liver].", "text"),
+        ("<i>Kras</i> is active.", "text"),
         ("<5% of cells were positive.", "text"),
         ("{beta}-catenin moved to the nucleus.", "text"),
         ("We searched by title, abstract, and keyword.", "text"),
@@ -72,6 +73,10 @@ def test_other_kinds_are_named(content, kind):
 def test_plain_text_is_unaltered_but_for_its_byte_order_mark():
     [document] = read(source("\ufeffKras\r\n\r\n\tα\r", "notes/paper.txt"))
     assert (document.id, document.text) == ("paper", "Kras\r\n\r\n\tα\r")
+
+
+def test_a_shells_pipe_lends_no_id():
+    assert [document.id for document in read(source("Kras", "/dev/fd/63"))] == [None]
 
 
 @pytest.mark.parametrize(("content", "line"), [(b"a\ncaf\xe9", 2), (b"word\n" * 999, 21)])

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import signal
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -54,6 +56,9 @@ def _genelink(
 
 
 def main() -> None:
+    # A daemon may start with these closed.
+    sys.stdin = sys.stdin or Path(os.devnull).open()  # noqa: SIM115
+    sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115
     # Leaving by an exception removes the unfinished output, which the default handler would not.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

@@ -29,7 +29,7 @@ def annotate(
     paths: Annotated[
         list[Path] | None,
         Argument(
-            metavar="[INPUT]...",
+            metavar="INPUT",
             help="Plain text, JSON Lines or PubTator files. None, or -, is standard input.",
         ),
     ] = None,

@@ -25,7 +25,7 @@ class Inputs:
 
     def __init__(self, texts: list[str], paths: list[Path], format: str | None) -> None:
         if not texts and not paths:
-            if sys.stdin is None or sys.stdin.isatty():
+            if sys.stdin.isatty():
                 raise UsageError("Nothing to annotate. Name a file, use --text, or pipe text in.")
             paths = [_DASH]
         if paths.count(_DASH) > 1:

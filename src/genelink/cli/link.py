@@ -16,7 +16,7 @@ _FORMATS = ("jsonl", "table")
 
 
 def link(
-    names: Annotated[list[str], Argument(metavar="NAME...", help="Gene or protein names.")],
+    names: Annotated[list[str], Argument(metavar="NAME", help="Gene or protein names.")],
     context: Annotated[
         str,
         Option(

@@ -36,7 +36,7 @@ class GoldSet:
     def pair(self, predictions: Iterable[Document]) -> list[Document | None]:
         """Each gold document's prediction, if any: by ID, and in order where an ID recurs."""
         by_id: defaultdict[str | None, deque[Document]] = defaultdict(deque)
-        for prediction in _numbered(predictions):
+        for prediction in _checked(predictions):
             by_id[prediction.id].append(prediction)
         paired = [by_id[d.id].popleft() if by_id[d.id] else None for d in self.documents]
         if not any(paired):
@@ -84,7 +84,7 @@ class GoldSet:
 def read_gold(path: Path, report: Reporter = refuse, max_length: int | None = None) -> GoldSet:
     """A PubTator or JSON Lines file, a BC2GM folder or a BC2GN folder."""
     if not path.is_dir():
-        gold = GoldSet(list(_numbered(read_documents(path, report=report, max_length=max_length))))
+        gold = GoldSet(list(_checked(read_documents(path, report=report, max_length=max_length))))
     elif (path / "GENE.eval").exists():
         gold = GoldSet(read_bc2gm(path), "bc2gm")
     elif any(path.glob("*.genelist")):
@@ -105,8 +105,14 @@ def count_misplaced(documents: Iterable[Document]) -> int:
     return sum(isinstance(label, Mention) for label in labels)
 
 
-def _numbered(documents: Iterable[Document]) -> Iterator[Document]:
+def _checked(documents: Iterable[Document]) -> Iterator[Document]:
+    """Number the documents that have no ID, and refuse labels that would silently not count."""
     for position, document in enumerate(documents, 1):
         if document.id is None:
             document.id = str(position)
+        if document.extras.get("fields", {}).get("mentions"):
+            raise InputError(
+                f'The "mentions" of document {document.id} are not a list of objects like '
+                '{"start": 0, "end": 4, "text": "TP53", "genes": [{"id": 7157}]}.'
+            )
         yield document

@@ -17,7 +17,7 @@ _PREAMBLE_LINES = 5
 """A heading, a comment or a damaged record may stand above the first good one."""
 _CONVERT = "Convert it to plain text, JSON Lines or PubTator."
 _UNPACK = "Unpack it first, or pipe its content in."
-_OVERRIDE = "If it is prose after all, add --from text."
+_OVERRIDE = "If it is one of those after all, say which with --from."
 
 _SIGNATURES = [
     (rb"\x1f\x8b", "gzip-compressed", _UNPACK),
@@ -28,7 +28,11 @@ _SIGNATURES = [
     (rb"\xff\xfe|\xfe\xff|(?:[^\0]\0){4}|(?:\0[^\0]){4}", "UTF-16 or UTF-32", "Save it as UTF-8."),
 ]
 _OPENINGS = [
-    (r"<(?:[?!]|[A-Za-z][\w:.-]*(?:>|/>|\s+[\w:-]+\s*=|$))", "XML or HTML"),
+    # An abstract may open with a tag for bold or italics, and is still prose.
+    (
+        r"<(?!(?:[biu]|su[bp]|em|strong)>)(?:[?!]|[A-Za-z][\w:.-]*(?:>|/>|\s+[\w:-]+\s*=|$))",
+        "XML or HTML",
+    ),
     (r'\{.*"(?:PubTator3|passages)"\s*:\s*\[', "BioC JSON"),
     (r'[\[{]$|\[\s*(?:\{\s*"|\{$|"[^"]*"\s*[,\]])', "JSON, but not with one record a line"),
 ]

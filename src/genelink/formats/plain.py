@@ -18,4 +18,6 @@ def read(source: Source) -> Iterator[Document]:
         if fault := line.fault or source.text_fault(text.tell()):
             source.skip(line.number, fault)
             return
-    yield Document(text.getvalue(), None if source.name == STDIN else PurePath(source.name).stem)
+    path = PurePath(source.name)
+    nameless = source.name == STDIN or path.parent.as_posix() in ("/dev", "/dev/fd")
+    yield Document(text.getvalue(), None if nameless else path.stem)

@@ -1,0 +1,34 @@
+import pytest
+
+from genelink.kb.store import GeneTable
+
+COLUMNS = (
+    "#tax_id GeneID Symbol LocusTag Synonyms dbXrefs chromosome map_location description "
+    "type_of_gene Symbol_from_nomenclature_authority Full_name_from_nomenclature_authority "
+    "Nomenclature_status Other_designations Modification_date Feature_type"
+).split()
+
+
+@pytest.fixture(autouse=True)
+def sources(tmp_path):
+    genes = [["9606", "7157", "TP53"], ["10090", "22059", "Trp53"]]
+    rows = [COLUMNS, *(gene + ["-"] * 6 + ["protein-coding"] + ["-"] * 6 for gene in genes)]
+    (tmp_path / "sources").mkdir()
+    (tmp_path / "sources/gene_info").write_text("".join("\t".join(row) + "\n" for row in rows))
+    (tmp_path / "sources/gene2pubmed").write_text(
+        "#tax_id\tGeneID\tPubMed_ID\n10090\t22059\t11\n10090\t22059\t12\n"
+    )
+
+
+@pytest.mark.parametrize("species", ["10090", "mouse"])
+def test_build_keeps_the_chosen_species_and_papers(real, tmp_path, species):
+    (tmp_path / "pmids").write_bytes(b"\xef\xbb\xbf11\r\n\r\n")
+    real("kb", "build", "sources", "-o", "genes", "--species", species, "--exclude-pmids", "pmids")
+    table = GeneTable(tmp_path / "genes")
+    assert (list(table.ids), list(table.publications)) == ([22059], [1])
+
+
+def test_a_bad_pmid_is_located(real, tmp_path):
+    (tmp_path / "pmids").write_text("11\nPMC12\n")
+    result = real("kb", "build", "sources", "-o", "genes", "--exclude-pmids", "pmids", status=1)
+    assert "pmids, line 2" in result.stderr
