@@ -1,0 +1,157 @@
+"""TF-IDF profiles of genes, and their cosine with a document."""
+
+from __future__ import annotations
+
+import threading
+from array import array
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+from genelink.cache import TextCache
+from genelink.kb.arrays import Array, load_array, load_trie
+from genelink.kb.species import HUMAN
+from genelink.kb.store import GeneTable
+from genelink.link.stopwords import ENGLISH
+from genelink.manifest import BUNDLE, read_manifest
+from genelink.text.keys import name_key
+from genelink.text.tokens import WORD
+
+PART = "profiles"
+FORMAT_VERSION = 1
+IDF_STEP = 1 / 16
+"""Inverse document frequencies are stored as bytes, in steps of this size."""
+_UNKNOWN_TERMS = 1 << 16
+_CACHED_CHUNKS = 200_000
+
+
+class Context(NamedTuple):
+    """A text's TF-IDF vector, of length 1."""
+
+    terms: Array
+    """Ascending."""
+    weights: Array
+
+    def cosine(self, other: Context) -> float:
+        if not len(self.terms):
+            return 0.0
+        at = self.terms.searchsorted(other.terms)
+        shared = self.terms.take(at, mode="clip") == other.terms
+        return float(self.weights[at[shared]] @ other.weights[shared])
+
+
+def profile_terms(text: str) -> list[str]:
+    """The content words, singular and in lower case. `IL-6` stays one word, `il6`."""
+    terms = []
+    for word in WORD.findall(text):
+        term = name_key(word)
+        # In capitals, a stop word is a symbol: WAS, NOR.
+        if len(term) < 2 or term.isdigit() or (term in ENGLISH and not word.isupper()):
+            continue
+        plural = len(term) > 3 and word[-1] == "s" and term[-2] not in "siu"
+        terms.append(term[:-1] if plural else term)
+    return terms
+
+
+def description(table: GeneTable, row: int) -> str:
+    """What Entrez Gene says of a gene: its names and its map location."""
+    return " ".join([*(entry.name for entry in table.names(row)), table.location(row)])
+
+
+def human_ortholog(table: GeneTable, row: int) -> int | None:
+    """The row of the human gene in this one's ortholog group."""
+    return next((r for r in table.orthologs(row).tolist() if table.taxa.item(r) == HUMAN), None)
+
+
+class _Scratch(threading.local):
+    """A vector over the whole vocabulary, which is all zeros between uses."""
+
+    def __init__(self, size: int) -> None:
+        self.vector = np.zeros(size, np.float32)
+
+
+class Profiles:
+    """The stored profiles, by NCBI Gene ID, so that they outlive a rebuilt gene table."""
+
+    def __init__(self, folder: Path = BUNDLE / PART) -> None:
+        read_manifest(folder, PART, FORMAT_VERSION)
+        self._vocabulary = load_trie(folder, "vocabulary")
+        idf = load_array(folder, "idf") * np.float32(IDF_STEP)
+        # Words outside the vocabulary are hashed, and count as the rarest.
+        self._idf = np.append(idf, np.full(_UNKNOWN_TERMS, idf.max(initial=1), np.float32))
+        self._terms = load_array(folder, "terms").data
+        self._weights = load_array(folder, "weights").data
+        ends = np.cumsum(load_array(folder, "lengths"), dtype=np.int64).tolist()
+        self._starts = [0, *ends]
+        self._places = {gene: at for at, gene in enumerate(load_array(folder, "ids").tolist())}
+        self._norms = load_array(folder, "norms")
+        self._chunks = TextCache(self._chunk_terms, _CACHED_CHUNKS)
+        self._scratch = _Scratch(len(self._idf))
+
+    def __contains__(self, gene_id: int) -> bool:
+        return gene_id in self._places
+
+    def owner(self, table: GeneTable, row: int) -> int:
+        """The ID whose profile stands for a gene: its own or, lacking one, its human ortholog's."""
+        gene_id: int = table.ids.item(row)
+        if gene_id in self._places or (human := human_ortholog(table, row)) is None:
+            return gene_id
+        return int(table.ids[human])
+
+    def context(self, text: str) -> Context:
+        """A term weighs (1 + log of its count) times its inverse document frequency."""
+        packed = b"".join(map(self._chunks.__getitem__, text.split()))
+        found = np.sort(np.frombuffer(packed, np.uint32))
+        changes = np.ones(len(found) + 1, bool)
+        np.not_equal(found[1:], found[:-1], out=changes[1:-1])
+        bounds = changes.nonzero()[0]
+        terms = found[bounds[:-1]].astype(np.intp)
+        weights = (1 + np.log(bounds[1:] - bounds[:-1], dtype=np.float32)) * self._idf[terms]
+        return Context(terms, weights / (float(weights @ weights) ** 0.5 or 1))
+
+    def cosines(self, context: Context, gene_ids: Sequence[int]) -> Array:
+        """NaN for a gene that has no stored profile."""
+        cosines = np.full(len(gene_ids), np.nan, np.float32)
+        stored, places, offsets, terms, weights = [], [], [0], [], []
+        for number, place in enumerate(map(self._places.get, gene_ids)):
+            if place is not None:
+                start, end = self._starts[place], self._starts[place + 1]
+                stored.append(number)
+                places.append(place)
+                offsets.append(offsets[-1] + end - start)
+                terms.append(self._terms[start:end])
+                weights.append(self._weights[start:end])
+        if stored:
+            products = self._weights_in(context, np.frombuffer(b"".join(terms), np.uint32))
+            products *= np.frombuffer(b"".join(weights), np.uint8)
+            cosines[stored] = np.add.reduceat(products, offsets[:-1]) / self._norms.take(places)
+        return cosines
+
+    def shared_words(self, context: Context, gene_id: int, limit: int) -> tuple[str, ...]:
+        """The words that add most to a gene's cosine, most first."""
+        if (place := self._places.get(gene_id)) is None:
+            return ()
+        span = slice(self._starts[place], self._starts[place + 1])
+        terms = np.asarray(self._terms[span])
+        products = self._weights_in(context, terms) * np.asarray(self._weights[span])
+        best = np.argsort(-products, kind="stable")[:limit]
+        return tuple(map(self._vocabulary.restore_key, terms[best[products[best] > 0]].tolist()))
+
+    def _weights_in(self, context: Context, terms: Array) -> Array:
+        vector = self._scratch.vector
+        try:
+            vector[context.terms] = context.weights
+            return vector.take(terms)
+        finally:
+            vector[context.terms] = 0
+
+    def _chunk_terms(self, chunk: str) -> bytes:
+        known = self._vocabulary
+        numbers = (
+            known.get(term, len(known) + crc32(term.encode()) % _UNKNOWN_TERMS)
+            for term in profile_terms(chunk)
+        )
+        return array("I", numbers).tobytes()
