@@ -1,10 +1,10 @@
 """Fetch the sources of the shipped gene table, as files in their upstream layouts.
 
     python recipes/fetch_sources.py FOLDER
-    genelink kb build FOLDER
+    genelink kb build FOLDER -o BUNDLE/genes
 
-Needs pip, apt-get and dpkg (Debian 12), npm, micromamba, and the Python packages rdata and
-zstandard. Finished files are kept, so a second run resumes where the first stopped.
+Needs pip, apt-get and dpkg (Debian 12), npm, micromamba, and genelink's `recipes` extra.
+Finished files are kept, so a second run resumes where the first stopped.
 """
 
 from __future__ import annotations
@@ -13,6 +13,7 @@ import argparse
 import json
 import shutil
 import sqlite3
+import sys
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -21,7 +22,7 @@ import other_species
 import zstandard
 from extra_names import write_extra_names
 from packages import Packages
-from tables import write_tsv
+from tables import read_tsv, write_tsv
 
 Writer = Callable[[Packages, Path, Path], None]
 
@@ -56,15 +57,26 @@ def write_gene2go(packages: Packages, sources: Path, out: Path) -> None:
 
 
 def write_cellosaurus(packages: Packages, sources: Path, out: Path) -> None:
+    """The package has names alone; cell_lines.tsv adds the species of the widely used lines."""
+    listed = {
+        name: (taxon, synonyms)
+        for taxon, cell_lines in read_tsv(Path(__file__).with_name("cell_lines.tsv"))
+        for name, *synonyms in (item.split("=") for item in cell_lines.split("; "))
+    }
     path = packages.file("cellxgene-ontology-guide", "CVCL-ontology-55.0.json.zst")
     with zstandard.open(path) as packed, out.open("w", encoding="utf-8") as file:
         for accession, entry in json.load(packed).items():
             if entry["deprecated"]:
                 continue
             file.write(f"ID   {entry['label']}\nAC   {accession}\n")
-            if synonyms := entry.get("synonyms"):
+            taxon, synonyms = listed.pop(entry["label"], ("", []))
+            if synonyms:
                 file.write(f"SY   {'; '.join(synonyms)}\n")
+            if taxon:
+                file.write(f"OX   NCBI_TaxID={taxon};\n")
             file.write("//\n")
+    if listed:
+        sys.exit(f"cell_lines.tsv has names that Cellosaurus lacks: {'; '.join(listed)}")
 
 
 def write_credits(packages: Packages, sources: Path, out: Path) -> None:

@@ -21,11 +21,13 @@ def cell_line_keys(cell_lines: Iterable[CellLine]) -> dict[str, tuple[str, int]]
     Most entries are catalogue items in long series (GM01234, "HAP1 TP53 (-)"), which are kept
     only if several papers cite them.
     """
-    ranked = sorted(cell_lines, key=lambda line: (-line.references, "[" in line.name))
+    ranked = sorted(
+        cell_lines, key=lambda line: (-line.references, not line.taxon, "[" in line.name)
+    )
     series = Counter(_series(line.name) for line in ranked)
     kept = [x for x in ranked if x.references > 2 or series[_series(x.name)] <= _MAX_SERIES]
     names = [(line.name, line.taxon) for line in kept]
-    names += [(name, line.taxon) for line in kept if line.references for name in line.synonyms]
+    names += [(name, line.taxon) for line in kept for name in line.synonyms]
     keys: dict[str, tuple[str, int]] = {}
     for spelling, taxon in names:
         name = _HOMONYM_NOTE.sub("", spelling)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Container, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from genelink.kb import readers
@@ -14,6 +14,8 @@ from genelink.kb.sources import SourceFolder
 from genelink.kb.species import HUMAN, STRAINS, species_of
 
 MAX_NAME_LENGTH = 120
+_MAX_GENES_OF_DESIGNATION = 40
+_ALIAS = int(NameKind.SYNONYM | NameKind.LITERATURE)
 _EXTRA_KINDS = {str(kind.name).lower(): kind for kind in NameKind if kind != NameKind.SYMBOL}
 _HGNC_NAME_COLUMNS = {
     "symbol": NameKind.SYNONYM,  # where it differs from gene_info's symbol
@@ -65,6 +67,13 @@ class Gene:
             if not too_long and not _PLACEHOLDER.fullmatch(name):
                 self.names[name] = self.names.get(name, 0) | bits
 
+    def merge_respellings(self) -> None:
+        """Keep one spelling of a long name. In short ones, letter case is evidence."""
+        first: dict[str, str] = {}
+        for name in [name for name in self.names if " " in name]:
+            if (kept := first.setdefault(name.lower().replace("-", " "), name)) != name:
+                self.names[kept] |= self.names.pop(name)
+
     @property
     def gene_type(self) -> GeneType:
         if self.type_name.endswith("RNA"):
@@ -94,11 +103,13 @@ def collect(
         for gene_id, term in readers.gene2go(path, filed_under):
             if gene_id in genes:
                 genes[gene_id].go_terms.append(term)
+    _drop_boilerplate(genes.values())
     counted = {gene.taxon for gene in genes.values() if gene.publications}
     kept = [gene for _, gene in sorted(genes.items()) if _is_written_about(gene, counted)]
     for gene in kept:
         if gene.gene_type == GeneType.NCRNA:
             gene.add_names(list(_microrna_names(gene.names)), NameKind.LITERATURE)
+        gene.merge_respellings()
     return kept, families
 
 
@@ -117,16 +128,28 @@ def _new_gene(info: readers.GeneInfo) -> Gene:
     return gene
 
 
+def _drop_boilerplate(genes: Collection[Gene]) -> None:
+    """Drop designations that submitters pasted onto scores of genes."""
+
+    def designations(gene: Gene) -> list[str]:
+        return [name for name, kind in gene.names.items() if kind == NameKind.OTHER_NAME.value]
+
+    uses = Counter((gene.taxon, name) for gene in genes for name in designations(gene))
+    for gene in genes:
+        for name in designations(gene):
+            if uses[gene.taxon, name] > _MAX_GENES_OF_DESIGNATION:
+                del gene.names[name]
+
+
 def _is_written_about(gene: Gene, taxa_with_publications: set[int]) -> bool:
     """Whether text could name the gene. Without publication counts, its names must tell."""
+    has_alias = any(kind & _ALIAS for kind in gene.names.values())
     if _PLACEHOLDER.fullmatch(gene.symbol):
         if gene.gene_type == GeneType.PROTEIN_CODING:
-            return len(gene.names) > 1
-        return any(kind & (NameKind.SYNONYM | NameKind.LITERATURE) for kind in gene.names.values())
+            return any(not name.endswith("-like") for name in gene.names.keys() - {gene.symbol})
+        return has_alias
     if gene.type_name in ("pseudo", "unknown"):
-        if gene.taxon in taxa_with_publications:
-            return gene.publications > 0
-        return any(kind & (NameKind.SYNONYM | NameKind.LITERATURE) for kind in gene.names.values())
+        return gene.publications > 0 if gene.taxon in taxa_with_publications else has_alias
     return True
 
 

@@ -8,6 +8,7 @@ from itertools import chain, combinations
 
 from genelink.kb import readers
 from genelink.kb.genes import Gene
+from genelink.kb.model import GeneType, NameKind
 from genelink.kb.sources import SourceFolder
 from genelink.kb.species import ZEBRAFISH
 
@@ -50,12 +51,26 @@ def _homologene_sets(
 
 
 def _namesakes(genes: Sequence[Gene], vertebrates: Container[int]) -> Iterable[list[Gene]]:
-    """Vertebrate nomenclature gives orthologs one symbol."""
-    sets: dict[str, list[Gene]] = defaultdict(list)
+    """Vertebrate nomenclature gives orthologs one symbol.
+
+    Ortholog files list few RNA genes, so for those a synonym counts too: Mir21a was Mir21.
+    """
+    by_symbol: dict[str, list[Gene]] = defaultdict(list)
+    by_synonym: dict[str, list[Gene]] = defaultdict(list)
     for gene in genes:
-        if gene.taxon in vertebrates:
-            sets[gene.symbol.upper()].append(gene)
-    return sets.values()
+        if gene.taxon not in vertebrates:
+            continue
+        by_symbol[gene.symbol.upper()].append(gene)
+        if gene.gene_type == GeneType.NCRNA:
+            for name, kind in gene.names.items():
+                if kind & NameKind.SYNONYM:
+                    by_synonym[name.upper()].append(gene)
+    renamed = (
+        [gene for gene in by_symbol[name] if gene.gene_type == GeneType.NCRNA] + others
+        for name, others in by_synonym.items()
+        if name in by_symbol
+    )
+    return chain(by_symbol.values(), renamed)
 
 
 def _unambiguous_pairs(sets: Iterable[list[Gene]]) -> Iterator[tuple[int, int]]:

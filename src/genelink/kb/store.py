@@ -161,13 +161,14 @@ class GeneTable:
         """The table's taxa for names or taxon IDs as users type them."""
         taxa = set()
         for name in names:
-            key = name_key(str(name))
-            number = int(key) if key.isdecimal() else None
+            typed = str(name).strip()
+            key = name_key(typed)
+            number = int(typed) if typed.isdecimal() else None
             taxon = number or _TYPED_SPECIES.get(key) or self.species(key)
             if taxon is None or species_of(taxon) not in self.table_taxa:
                 problem = "Unknown species" if taxon is None else "The gene table has no genes of"
                 choices = ", ".join(map(self._describe, self.table_taxa))
-                raise UsageError(f"{problem} {str(name).strip()!r}. Choose from: {choices}.")
+                raise UsageError(f"{problem} {typed!r}. Choose from: {choices}.")
             taxa.add(species_of(taxon))
         return frozenset(taxa)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
@@ -12,7 +13,7 @@ from genelink.kb.sources import SourceFolder
 from genelink.kb.species import MODEL_SPECIES, abbreviate, species_of
 from genelink.text.keys import name_key
 
-_VERTEBRATES, _VIRUSES = 7742, 10239
+_VERTEBRATES, _MAMMALS, _VIRUSES = 7742, 40674, 10239
 _FORMS = {
     "scientific name": SpeciesForm.SCIENTIFIC,
     "synonym": SpeciesForm.SCIENTIFIC,
@@ -29,10 +30,13 @@ _FORMS = {
 _BINOMIAL = re.compile(r"[A-Z][a-z]+ [a-z]{3,}")
 _TRINOMIAL = re.compile(r"[A-Z][a-z]+( [a-z]{3,}){1,2}")
 _UNIDENTIFIED = re.compile(r"\b(sp\.|uncultured|unidentified|unclassified|[Vv]ector|synthetic)")
-# The taxonomy counts no papers. Attention shows as strains, synonyms and recorded misspellings.
+_TRAILING_ACRONYM = re.compile(r"virus \(?([A-Z]{2,}V)\)?$")  # "Epstein-Barr virus EBV"
+# The taxonomy counts no papers. Attention shows in other names, recorded misspellings included,
+# and more so in strains, which get a taxon when they are sequenced.
 _STUDIED, _PROMINENT = 2, 4
 _MIN_GENUS_LENGTH = 5  # Homo, Mus, Sus and Bos are also prefixes and gene symbols
 _MAX_NAME_LENGTH = 50
+_MAX_SHORT_NAME = 4
 
 
 class Taxonomy:
@@ -44,22 +48,34 @@ class Taxonomy:
         self._ranks: dict[int, str] = {}
         self._attention: Counter[int] = Counter()
         self._names: dict[int, list[tuple[str, SpeciesForm]]] = defaultdict(list)
+        self._preferred: set[str] = set()
         self.scientific_names = {t: s.scientific_name for t, s in MODEL_SPECIES.items()}
         for path in sources.all("nodes.dmp"):
             for taxon, parent, rank in readers.taxon_nodes(path):
                 self._parents[taxon] = parent
-                self._attention[parent] += 1
-                if rank in ("species", "subspecies", "genus"):
-                    self._ranks[taxon] = rank
+                self._ranks[taxon] = sys.intern(rank)
+        for taxon, rank in self._ranks.items():
+            if rank in ("no rank", "strain") and (species := self._above(taxon, "species")):
+                self._attention[species] += _PROMINENT
         for path in sources.all("names.dmp"):
             for taxon, name, name_class in readers.taxon_names(path):
-                if name_class == "scientific name":
-                    self.scientific_names[taxon] = name
-                    continue
-                if name_class in _FORMS:
-                    self._names[taxon].append((name, _FORMS[name_class]))
-                if name_class in _FORMS or name_class == "misspelling":
-                    self._attention[taxon] += 1
+                self._add_name(taxon, name, name_class)
+
+    def _add_name(self, taxon: int, name: str, name_class: str) -> None:
+        if name_class == "scientific name":
+            self.scientific_names[taxon] = name
+        elif name_class == "misspelling":
+            self._attention[taxon] += 1
+        elif name_class in _FORMS:
+            self._attention[taxon] += 1
+            self._names[taxon].append((name, _FORMS[name_class]))
+            if name_class == "genbank common name":
+                self._preferred.add(name)
+            if acronym := _TRAILING_ACRONYM.search(name):
+                self._names[taxon].append((acronym[1], SpeciesForm.ACRONYM))
+
+    def _above(self, taxon: int, rank: str) -> int | None:
+        return next((t for t in self._lineage(taxon) if self._ranks.get(t) == rank), None)
 
     def _lineage(self, taxon: int) -> list[int]:
         lineage = [taxon]
@@ -75,26 +91,22 @@ class Taxonomy:
     def species_keys(self) -> dict[str, tuple[int, SpeciesForm]]:
         """Taxon and form by name key. A shared name goes to the best-known organism."""
         known = self._table_taxa | MODEL_SPECIES.keys()
-        taxa = [
-            taxon for taxon in self.scientific_names if taxon in known or self._is_likely(taxon)
-        ]
-        taxa.sort(key=lambda taxon: (taxon not in known, -self._attention[taxon], taxon))
+        taxa = [t for t in self.scientific_names if t in known or self._is_likely(t)]
+        taxa.sort(
+            key=lambda t: (t not in known, self._ranks.get(t) != "species", -self._attention[t], t)
+        )
         keys: dict[str, tuple[int, SpeciesForm]] = {}
         for taxon in taxa:
             # A strain or subspecies of one of the table's species stands for that species.
-            target = next((t for t in self._lineage(species_of(taxon)) if t in known), taxon)
+            species = next((t for t in self._lineage(species_of(taxon)) if t in known), taxon)
+            genus = species if species in known else self._above(taxon, "genus") or taxon
             for name, form in self._spellings(taxon, taxon in known):
                 if len(name) <= _MAX_NAME_LENGTH and len(key := name_key(name)) > 2:
-                    own = form != SpeciesForm.GENUS or taxon in known
-                    keys.setdefault(key, (target if own else self._genus(taxon), form))
+                    keys.setdefault(key, (genus if form == SpeciesForm.GENUS else species, form))
         return keys
 
-    def _genus(self, taxon: int) -> int:
-        return next((t for t in self._lineage(taxon) if self._ranks.get(t) == "genus"), taxon)
-
     def _is_likely(self, taxon: int) -> bool:
-        forms = {form for _, form in self._names.get(taxon, ())}
-        familiar = bool(forms - {SpeciesForm.SCIENTIFIC})
+        familiar = any(form != SpeciesForm.SCIENTIFIC for _, form in self._names.get(taxon, ()))
         if not familiar and self._attention[taxon] < _STUDIED:
             return False
         name = self.scientific_names[taxon]
@@ -105,18 +117,26 @@ class Taxonomy:
         if self._ranks.get(taxon) == "species":
             return familiar or bool(_BINOMIAL.fullmatch(name)) or _VIRUSES in self._lineage(taxon)
         # Below the species: the dog is a subspecies, and many viruses are strains.
-        return familiar and any(self._ranks.get(t) == "species" for t in self._lineage(taxon))
+        return familiar and self._above(taxon, "species") is not None
 
     def _spellings(self, taxon: int, known: bool) -> Iterator[tuple[str, SpeciesForm]]:
         scientific = self.scientific_names[taxon]
         prominent = known or self._attention[taxon] >= _PROMINENT
         yield scientific, SpeciesForm.SCIENTIFIC
         for name, form in self._names.get(taxon, ()):
-            if form != SpeciesForm.SCIENTIFIC:
-                yield name, form
-            elif prominent and (_BINOMIAL.fullmatch(name) or name.endswith("virus")):
+            if form == SpeciesForm.SCIENTIFIC:
+                wanted = prominent and bool(_BINOMIAL.fullmatch(name) or name.endswith("virus"))
+            else:
+                wanted = known or form == SpeciesForm.ACRONYM or self._is_telling(name, taxon)
+            if wanted:
                 yield name, form
         if prominent and _BINOMIAL.fullmatch(scientific) and not scientific.endswith("virus"):
             yield abbreviate(scientific), SpeciesForm.ABBREVIATED
             if len(genus := scientific.split()[0]) >= _MIN_GENUS_LENGTH:
                 yield genus, SpeciesForm.GENUS
+
+    def _is_telling(self, common_name: str, taxon: int) -> bool:
+        """Short folk names of fish and plants (ray, gag, spot, mum) are mostly other words."""
+        if len(common_name) > _MAX_SHORT_NAME or _MAMMALS in self._lineage(taxon):
+            return True
+        return common_name in self._preferred and self._attention[taxon] >= _PROMINENT
