@@ -35,7 +35,7 @@ class Pipeline:
         """Annotate many texts lazily, in batches and in order."""
         if isinstance(texts, str):
             raise UsageError("pipe() takes several texts. Call annotate() for a single one.")
-        return (doc for batch in _batches(texts) for doc in self._annotate_batch(batch))
+        return (doc for batch in batches(texts) for doc in self._annotate_batch(batch))
 
     def link(self, name: str, context: str = "") -> list[Candidate]:
         """Rank the genes that a bare name may mean, given any text about it."""
@@ -77,7 +77,7 @@ def _as_document(text: str | Document) -> Document:
     return document
 
 
-def _batches(texts: Iterable[str | Document]) -> Iterator[list[Document]]:
+def batches(texts: Iterable[str | Document]) -> Iterator[list[Document]]:
     batch: list[Document] = []
     characters = 0
     try:

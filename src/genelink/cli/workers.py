@@ -16,7 +16,7 @@ from typing import Any
 import genelink
 from genelink.document import Document, Mention
 from genelink.errors import GenelinkError
-from genelink.pipeline import Pipeline, _batches
+from genelink.pipeline import Pipeline, batches
 
 _BATCHES_PER_WORKER = 2
 _pipeline: Pipeline | None = None
@@ -31,7 +31,7 @@ def pipe(
     if workers == 1:
         yield from pipeline.pipe(documents)
         return
-    work = _batches(documents)
+    work = batches(documents)
     first = list(islice(work, 2))
     if len(first) < 2:  # one batch is done before a worker has started
         yield from pipeline.pipe(chain(*first))

@@ -38,9 +38,7 @@ def expand_enumeration(name: str, is_known: Callable[[str], bool]) -> list[str]:
     if len(name) > _MAX_LENGTH or not (_SEPARATOR.search(name) or _RANGE.fullmatch(name)):
         return []
     plain = " ".join(_PLURAL.sub("", _NOISE.sub(" ", name)).split())
-    items = [
-        member for item in _SEPARATOR.split(plain) if item.strip() for member in _range(item)
-    ]
+    items = [member for item in _SEPARATOR.split(plain) if item.strip() for member in _range(item)]
     if len(items) < 2:
         return []
     best: list[str] = []

@@ -14,6 +14,7 @@ GREEK = dict(
     )
 )
 DASHES = "-‐‑‒–—−"
+"""The hyphen comes first, so that this can open a regular expression's character class."""
 ROMAN = {
     numeral: str(value)
     for value, numeral in enumerate("i ii iii iv v vi vii viii ix x xi xii xiii".split(), 1)

@@ -13,8 +13,11 @@ from zlib import crc32
 from genelink import formats
 from genelink.document import Document
 from genelink.formats.labels import Entity, add_labels
+from genelink.text.keys import name_key
 
 FOLDS = 3
+SENTENCE_FOLDS = 6
+"""BC2GM's folds are only scored, so they can be smaller."""
 _BIOID_TYPES = {
     "NCBI gene": "Gene",
     "Uniprot": "Gene",
@@ -33,9 +36,25 @@ _BIOID_TYPES = {
 log = logging.getLogger(__name__)
 
 
-def fold_of(document: Document) -> int:
+def fold_of(document: Document, folds: int = FOLDS) -> int:
     """By PMID, so that an abstract is held out of every corpus that has it at once."""
-    return crc32((document.id or "").encode()) % FOLDS
+    return crc32((document.id or "").encode()) % folds
+
+
+def is_held_out_article(article: Document) -> bool:
+    """A fifth of Bio-ID's articles stay out of all training, to measure linking in full text."""
+    return fold_of(article, 5) == 0
+
+
+def unseen(data: Path, documents: Iterable[Document]) -> list[Document]:
+    """Those that are in no labelled corpus, by PMID or by their opening words."""
+    labelled = [
+        document
+        for path in sorted((data / "train").glob("*.pubtator"))
+        for document in formats.read_documents(path)
+    ]
+    known = {mark for d in labelled for mark in (d.id, name_key(d.text[:150])[:60])}
+    return [d for d in documents if known.isdisjoint((d.id, name_key(d.text[:150])[:60]))]
 
 
 def pubtator(data: Path, name: str) -> list[Document]:

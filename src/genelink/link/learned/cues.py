@@ -1,0 +1,157 @@
+"""One pass over a text for what it says of species, and for its words."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Set
+from enum import IntEnum
+from itertools import accumulate, chain
+from typing import NamedTuple
+from zlib import crc32
+
+from genelink.cache import TextCache
+from genelink.kb.species import HUMAN
+from genelink.kb.store import GeneTable, KeyFlag, SpeciesForm
+from genelink.link.learned.cue_words import PERSON_WORDS, REAGENT_WORDS, SPECIES_WORDS, STRAIN_KEYS
+from genelink.text.keys import name_key, name_terms
+from genelink.text.tokens import WORD
+
+OTHER_TAXON = 0
+"""Stands for every species that the gene table lacks."""
+TOPIC_BUCKETS = 1 << 16
+
+_GENE_FLAGS = int(KeyFlag.SYMBOL | KeyFlag.SYNONYM | KeyFlag.FAMILY)
+_GENUS = re.compile(r"\W?[A-Z](?:[a-z]{2,}|\.)")
+_BAND = re.compile(r"(?<![^\W_])(?:\d{1,2}|[XY])[pq]\d{1,2}")
+_LONGEST_SPECIES_NAME = 4
+
+
+class CueKind(IntEnum):
+    NAME = 0
+    PERSON = 1
+    CELL_LINE = 2
+    REAGENT = 3
+
+
+class Cue(NamedTuple):
+    start: int
+    end: int
+    taxon: int
+    kind: CueKind
+
+
+class Scan(NamedTuple):
+    cues: list[Cue]
+    topics: set[int]
+    """Hashes of the words that aren't species cues."""
+    terms: set[str]
+    """The text's `name_terms`, and its cytogenetic bands."""
+
+
+class _Chunk(NamedTuple):
+    """What stands between two spaces."""
+
+    terms: tuple[str, ...]
+    topics: tuple[int, ...]
+    notable: bool
+    key: str
+    cue: Cue | None
+    may_be_genus: bool
+
+
+def band(location: str) -> str:
+    """The main band of a map location such as `17p13.1`, or ""."""
+    found = _BAND.match(location)
+    return found[0] if found else ""
+
+
+class CueScanner:
+    def __init__(self, table: GeneTable, not_species: Set[str]) -> None:
+        """`not_species` lists keys in the taxonomy that text mostly uses in another sense."""
+        self._table = table
+        self._not_species = not_species
+        self._chunks = TextCache(self._describe, size=100_000)
+
+    def scan(self, text: str) -> Scan:
+        pieces = text.replace("\n", " ").split(" ")
+        chunks = [self._chunks[piece] for piece in pieces]
+        terms, topics, notable, *_ = zip(*chunks, strict=True)
+        offsets = list(accumulate(map(len, pieces), initial=0))
+        cues: list[Cue] = []
+        for index in [index for index, flag in enumerate(notable) if flag]:
+            for first, last, cue in self._cues_at(chunks, pieces, index):
+                start, end = offsets[first] + first + cue.start, offsets[last] + last + cue.end
+                while cues and start <= cues[-1].start:
+                    cues.pop()
+                if not cues or start >= cues[-1].end:
+                    following = chunks[last + 1] if last + 1 < len(chunks) else chunks[last]
+                    is_tool = not REAGENT_WORDS.isdisjoint((following.key, *following.terms[:1]))
+                    kind = CueKind.REAGENT if is_tool and cue.kind == CueKind.NAME else cue.kind
+                    cues.append(Cue(start, end, self.known(cue.taxon), kind))
+        return Scan(cues, set(chain.from_iterable(topics)), set(chain.from_iterable(terms)))
+
+    def known(self, taxon: int) -> int:
+        return taxon if taxon in self._table.table_taxa else OTHER_TAXON
+
+    def _cues_at(
+        self, chunks: list[_Chunk], pieces: list[str], index: int
+    ) -> Iterator[tuple[int, int, Cue]]:
+        """A name of several words that begins or ends with this chunk, or else its own cue."""
+        chunk, following = chunks[index], chunks[index + 1 : index + 3]
+        if chunk.may_be_genus and following and pieces[index + 1].islower():
+            key = chunk.key + following[0].key
+            form = self._table.species_form(key)
+            if following[0].key and form is not None and key not in self._not_species:
+                taxon = self._table.species(key) or OTHER_TAXON
+                yield index, index + 1, Cue(0, len(pieces[index + 1]), taxon, CueKind.NAME)
+                return
+        cue = chunk.cue
+        if cue is None:
+            return
+        if cue.kind == CueKind.NAME:
+            for first in range(max(0, index - _LONGEST_SPECIES_NAME + 1), index):
+                key = "".join([earlier.key for earlier in chunks[first : index + 1]])
+                if key != chunk.key and (longer := self._table.species(key)):
+                    yield first, index, Cue(0, cue.end, longer, cue.kind)
+                    return
+        if cue.kind != CueKind.CELL_LINE or any(c.key.startswith("cell") for c in following):
+            yield index, index, cue
+
+    def _describe(self, chunk: str) -> _Chunk:
+        key = name_key(chunk)
+        cue, topics = None, []
+        for word in WORD.finditer(chunk):
+            if word_key := name_key(word[0]):
+                found = self._word_cue(word[0], word_key)
+                if found and not cue:
+                    cue = Cue(*word.span(), *found)
+                if not found or found[1] == CueKind.CELL_LINE:
+                    topics.append(crc32(word_key.encode()) % TOPIC_BUCKETS)
+        may_be_genus = bool(_GENUS.fullmatch(chunk))
+        terms = (*name_terms(chunk), *_BAND.findall(chunk))
+        return _Chunk(terms, tuple(topics), may_be_genus or bool(cue), key, cue, may_be_genus)
+
+    def _word_cue(self, word: str, key: str) -> tuple[int, CueKind] | None:
+        if key in STRAIN_KEYS and not word.islower():
+            return STRAIN_KEYS[key], CueKind.NAME
+        if key in SPECIES_WORDS and (word[1:].islower() or len(word) > 3):
+            return SPECIES_WORDS[key], CueKind.NAME
+        if key in PERSON_WORDS:
+            return HUMAN, CueKind.PERSON
+        if key == "virus":
+            return OTHER_TAXON, CueKind.NAME
+        flags = self._table.flags(key)
+        if flags & KeyFlag.SPECIES.value and key not in self._not_species:
+            form = self._table.species_form(key)
+            is_written_so = {
+                SpeciesForm.COMMON: word[1:].islower(),
+                SpeciesForm.GENUS: word.istitle(),
+                SpeciesForm.ACRONYM: not word[1:].islower(),
+            }
+            if form is not None and is_written_so.get(form) and not flags & _GENE_FLAGS:
+                return self._table.species(key) or OTHER_TAXON, CueKind.NAME
+        if flags & KeyFlag.CELL_LINE.value and len(key) > 2 and not word.islower():
+            _, taxon = self._table.cell_line(key) or ("", 0)
+            if taxon and not flags & KeyFlag.SYMBOL.value:
+                return taxon, CueKind.CELL_LINE
+        return None

@@ -1,0 +1,73 @@
+"""What the linker needs to know of an ortholog group."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from math import log1p
+from typing import NamedTuple
+
+from genelink.kb.species import HUMAN
+from genelink.kb.store import GeneTable
+from genelink.link.learned.cues import band
+from genelink.link.learned.usage import Usage
+from genelink.text.keys import name_terms
+
+_STEM = re.compile(r"[^\W\d]+")
+
+
+class GroupFeatures(NamedTuple):
+    fame: float
+    species: int
+    has_human: bool
+    gene_type: int
+    labelled_documents: int
+    mined_documents: int
+
+
+class Group(NamedTuple):
+    number: int
+    members: dict[int, int]
+    """A row for each taxon."""
+    lead_id: int
+    """The gene whose profile stands for the group: the human one, if there is one."""
+    stem: str
+    """The letters that its symbol shares with its paralogs'."""
+    band: str
+    terms: frozenset[str]
+    """The words of its official name."""
+    features: GroupFeatures
+
+
+class Groups:
+    def __init__(self, table: GeneTable, usage: Usage) -> None:
+        self._table = table
+        self._usage = usage
+        self._by_number = lru_cache(maxsize=30_000)(self._describe)
+
+    def of_row(self, row: int) -> Group:
+        return self._by_number(self._table.orthologs(row).item(0))
+
+    def _describe(self, first_row: int) -> Group:
+        table = self._table
+        rows = table.orthologs(first_row)
+        members = dict(zip(table.taxa[rows[::-1]].tolist(), rows[::-1].tolist(), strict=True))
+        lead = members.get(HUMAN, first_row)
+        lead_id = table.ids.item(lead)
+        stem = _STEM.match(table.symbol(lead))
+        features = GroupFeatures(
+            log1p(table.group_publications.item(lead)),
+            len(members),
+            HUMAN in members,
+            table.gene_types.item(lead),
+            *self._usage.of_gene(lead_id),
+        )
+        return Group(
+            table.groups.item(lead),
+            members,
+            lead_id,
+            stem[0].lower() if stem else "",
+            band(table.location(lead)),
+            frozenset(term for term in name_terms(table.full_name(lead)) if len(term) > 2),
+            features,
+        )

@@ -1,0 +1,155 @@
+"""The learned linker."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+
+from genelink.document import Candidate, Evidence, Gene, Span
+from genelink.kb.store import GeneTable
+from genelink.link.learned import ranking
+from genelink.link.learned.candidates import CandidateFinder, Level
+from genelink.link.learned.cues import CueScanner
+from genelink.link.learned.ranking import Scorer
+from genelink.link.learned.reading import Reading, Sense
+from genelink.link.learned.species import TopicModel, taxon_evidence
+from genelink.link.learned.usage import Usage
+from genelink.link.profiles import Profiles
+from genelink.text.parsed import ParsedText
+
+_LEAST_LISTED_CHANCE = 0.0005
+_MATCH_WORDS = {
+    Level.KEY: "exact",
+    Level.LEARNED: "learned",
+    Level.APPROXIMATE: "approximate",
+    Level.FAMILY_MEMBER: "family",
+}
+
+
+@dataclass
+class Rankers:
+    species_weights: Sequence[float]
+    group: Scorer
+    taxon: Scorer
+    verdict: Scorer
+
+
+class Reader:
+    """Turns a text and its spans into a reading, with everything that no ranker decides."""
+
+    def __init__(
+        self, table: GeneTable, usage: Usage, scanner: CueScanner, topic_model: TopicModel
+    ) -> None:
+        self._taxa = table.table_taxa
+        self._finder = CandidateFinder(table, usage)
+        self._scanner = scanner
+        self._topic_model = topic_model
+
+    def read(self, parsed: ParsedText, spans: Sequence[Span]) -> Reading:
+        reading = Reading(parsed, spans, self._finder, self._scanner)
+        reading.taxon_evidence.update(taxon_evidence(reading, self._taxa, self._topic_model))
+        return reading
+
+
+@dataclass
+class LearnedLinker:
+    table: GeneTable
+    reader: Reader
+    profiles: Profiles
+    rankers: Rankers
+    taxa: Set[int] | None
+    threshold: float
+
+    def link(
+        self, texts: Sequence[ParsedText], spans: Sequence[Sequence[Span]]
+    ) -> list[list[list[Gene]]]:
+        readings = {
+            index: self.reader.read(text, found)
+            for index, (text, found) in enumerate(zip(texts, spans, strict=True))
+            if found
+        }
+        batch = list(readings.values())
+        self._rank_groups(batch)
+        ranking.rank_taxa(batch, self.rankers.taxon, self.taxa)
+        ranking.judge(batch, self.rankers.verdict)
+        return [self.genes(readings[n]) if n in readings else [] for n in range(len(texts))]
+
+    def genes(self, reading: Reading) -> list[list[Gene]]:
+        """Each span's genes, once the reading's senses have been judged."""
+        genes: list[list[tuple[int, Gene]]] = [[] for _ in reading.spans]
+        for sense in reading.senses:
+            row = self._allowed_row(sense, sense.taxon)
+            confidence = round(sense.confidence, 3)
+            if row is not None and confidence >= self.threshold:
+                gene = Gene(
+                    self.table.ids.item(row), self.table.symbol(row), sense.taxon, confidence
+                )
+                for index, place in zip(sense.spans, sense.places, strict=True):
+                    genes[index].append((place, gene))
+        return [_in_order(listed) for listed in genes]
+
+    def rank(self, name: str, context: str) -> list[Candidate]:
+        name = name.strip()
+        if not name:
+            return []
+        # The name goes last, so that a context such as "mouse" stands right before it.
+        text = f"{context} {name}"
+        reading = self.reader.read(ParsedText(text), [Span(len(context) + 1, len(text))])
+        self._rank_groups([reading])
+        candidates: dict[int, Candidate] = {}
+        for choice in range(max((len(sense.groups) for sense in reading.senses), default=0)):
+            for sense in reading.senses:
+                sense.choice = min(choice, len(sense.groups) - 1)
+            ranking.rank_taxa([reading], self.rankers.taxon, self.taxa)
+            for sense in reading.senses:
+                for candidate in self._candidates(reading, sense):
+                    candidates.setdefault(candidate.id, candidate)
+        return sorted(candidates.values(), key=lambda candidate: -candidate.confidence)
+
+    def _rank_groups(self, readings: Sequence[Reading]) -> None:
+        for reading in readings:
+            ranking.weigh_species(reading, self.rankers.species_weights, self.taxa)
+        ranking.describe_groups(readings, self.profiles)
+        ranking.rank_groups(readings, self.rankers.group)
+
+    def _allowed_row(self, sense: Sense, taxon: int) -> int | None:
+        return sense.row(taxon) if self.taxa is None or taxon in self.taxa else None
+
+    def _candidates(self, reading: Reading, sense: Sense) -> list[Candidate]:
+        candidates = []
+        for taxon, chance in sense.taxon_chances.items():
+            row = self._allowed_row(sense, taxon)
+            confidence = sense.group_chances[sense.choice] * chance
+            if row is not None and confidence >= _LEAST_LISTED_CHANCE:
+                candidates.append(
+                    Candidate(
+                        self.table.ids.item(row),
+                        self.table.symbol(row),
+                        self.table.full_name(row),
+                        taxon,
+                        round(confidence, 3),
+                        self._evidence(reading, sense, taxon),
+                    )
+                )
+        return candidates
+
+    def _evidence(self, reading: Reading, sense: Sense, taxon: int) -> Evidence:
+        matches = [match for match in sense.matches(sense.group) if match]
+        own_hits = [match.hits[taxon] for match in matches if taxon in match.hits]
+        hit = max(own_hits or [match.best for match in matches])
+        cues = [cue for cue in (sense.attached, *reading.cues) if cue and cue.taxon == taxon]
+        context = self.profiles.context(reading.text[: reading.spans[0].start])
+        return Evidence(
+            hit.entry.name,
+            _MATCH_WORDS.get(Level(hit.level), "variant") if own_hits else "ortholog",
+            sense.long_form,
+            reading.text[cues[0].start : cues[0].end] if cues else None,
+            self.profiles.shared_words(context, sense.group.lead_id, 5),
+        )
+
+
+def _in_order(listed: list[tuple[int, Gene]]) -> list[Gene]:
+    """An enumeration's genes as it lists them, each once."""
+    if len(listed) < 2:
+        return [gene for _, gene in listed]
+    return list({gene.id: gene for _, gene in sorted(listed, key=lambda pair: pair[0])}.values())

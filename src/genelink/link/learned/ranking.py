@@ -1,0 +1,81 @@
+"""The stages that rank a batch of readings: species priors, group, species, confidence."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence, Set
+from itertools import chain, islice
+from math import exp
+
+import numpy as np
+from numpy.typing import NDArray
+
+from genelink.link.learned.features import Row, group_rows, taxon_rows, verdict_rows
+from genelink.link.learned.reading import Reading
+from genelink.link.profiles import Profiles
+
+Scorer = Callable[[NDArray[np.float32]], NDArray[np.float32]]
+"""Gives each row of features its log odds."""
+
+_NAMED_SPECIES_PENALTY = 2.5
+"""How much a species that the user excluded loses, in log odds, if the text names it."""
+
+
+def as_matrix(rows: Sequence[Row]) -> NDArray[np.float32]:
+    return np.fromiter(chain.from_iterable(rows), np.float32).reshape(len(rows), -1)
+
+
+def _scores(scorer: Scorer, rows: Iterable[Iterable[Row]]) -> Iterable[float]:
+    flat = list(chain.from_iterable(rows))
+    return iter(scorer(as_matrix(flat)).tolist() if flat else ())
+
+
+def _softmax(scores: Iterable[float], rest: float = 0.0) -> list[float]:
+    odds = [exp(score) for score in scores]
+    total = sum(odds) + rest
+    return [value / total for value in odds]
+
+
+def weigh_species(reading: Reading, weights: Sequence[float], wanted: Set[int] | None) -> None:
+    """Set the document's priors. Species that the user excluded stay only if the text names them."""
+    evidence = reading.taxon_evidence
+    named = {cue.taxon for cue in reading.cues}
+    taxa = [taxon for taxon in evidence if wanted is None or taxon in wanted or taxon in named]
+    scores = (np.array([evidence[taxon] for taxon in taxa]) * weights).sum(1).tolist()
+    reading.taxon_priors = _chances(dict(zip(taxa, scores, strict=True)), wanted)
+
+
+def _chances(scores: dict[int, float], wanted: Set[int] | None) -> dict[int, float]:
+    penalized = (
+        score - _NAMED_SPECIES_PENALTY * (wanted is not None and taxon not in wanted)
+        for taxon, score in scores.items()
+    )
+    return dict(zip(scores, _softmax(penalized), strict=True))
+
+
+def describe_groups(readings: Iterable[Reading], profiles: Profiles) -> None:
+    for reading in readings:
+        for sense, rows in zip(reading.senses, group_rows(reading, profiles), strict=True):
+            sense.group_rows = rows
+
+
+def rank_groups(readings: Iterable[Reading], scorer: Scorer) -> None:
+    """The chances leave room for a gene that is not among the candidates."""
+    senses = [sense for reading in readings for sense in reading.senses]
+    scores = _scores(scorer, (sense.group_rows for sense in senses))
+    for sense in senses:
+        sense.group_chances = _softmax(islice(scores, len(sense.groups)), rest=1.0)
+        sense.choice = sense.group_chances.index(max(sense.group_chances))
+
+
+def rank_taxa(readings: Sequence[Reading], scorer: Scorer, wanted: Set[int] | None) -> None:
+    senses = [sense for reading in readings for sense in reading.senses]
+    options = [rows for reading in readings for rows in taxon_rows(reading)]
+    scores = _scores(scorer, (rows.values() for rows in options))
+    for sense, rows in zip(senses, options, strict=True):
+        sense.taxon_chances = _chances(dict(zip(rows, scores, strict=False)), wanted)
+
+
+def judge(readings: Sequence[Reading], scorer: Scorer) -> None:
+    senses = [sense for reading in readings for sense in reading.senses]
+    for sense, score in zip(senses, _scores(scorer, map(verdict_rows, readings)), strict=True):
+        sense.confidence = 1 / (1 + exp(-score))

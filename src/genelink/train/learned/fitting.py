@@ -1,0 +1,160 @@
+"""Fits the rankers in turn, each on the cross-validated answers of the ones before it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import lightgbm
+import numpy as np
+from scipy.optimize import minimize
+
+from genelink.kb.species import species_of
+from genelink.kb.store import GeneTable
+from genelink.link.learned import ranking
+from genelink.link.learned.cues import OTHER_TAXON
+from genelink.link.learned.features import (
+    GROUP_FEATURES,
+    TAXON_FEATURES,
+    VERDICT_FEATURES,
+    taxon_rows,
+    verdict_rows,
+)
+from genelink.link.learned.linker import Rankers
+from genelink.link.learned.reading import Reading, Sense
+from genelink.link.profiles import Profiles
+from genelink.train.learned.cases import FOLDS, FULLY_LABELLED, Case
+from genelink.train.learned.trees import Choice, TreeSettings, fit_trees, scorer
+
+_RISING = frozenset(
+    """overlap name_covered same_case official_symbol official_name labelled_uses labelled_share
+    mined_uses mined_share fame long_level long_overlap long_terms_in_name cosine name_in_text
+    name_words_in_text band_in_text other_names other_sure_names paralogs_named species_has_gene
+    species_has_name species_has_symbol topic is_named names persons cell_lines cue_share is_first
+    attached_names names_listed names_listed_alone symbols_cased_so prior attached
+    attached_elsewhere prefixed in_sentence cued_last is_symbol group_chance taxon_chance chance
+    mean_score best_score same_gene_elsewhere""".split()
+)
+_FALLING = frozenset(
+    """numbers_differ level_behind overlap_behind fame_behind cosine_behind labelled_family_share
+    prior_behind attached_other prefixed_other others_in_sentence same_case_elsewhere runner_up
+    family_share least_family_share other_species_elsewhere""".split()
+)
+SETTINGS = {
+    "group": TreeSettings(GROUP_FEATURES, _RISING, _FALLING, True, 200, 20, 30),
+    "taxon": TreeSettings(TAXON_FEATURES, _RISING, _FALLING, False, 120, 10, 100),
+    "verdict": TreeSettings(VERDICT_FEATURES, _RISING, _FALLING, True, 200, 8, 40),
+}
+
+
+@dataclass
+class Fitter:
+    """Leaves every reading with answers from rankers that never saw its document."""
+
+    table: GeneTable
+    profiles: Profiles
+    cases: Sequence[Case]
+    readings: Sequence[Reading]
+    seed: int
+    species_weights: list[float] = field(default_factory=list)
+    choices: dict[str, list[Choice]] = field(default_factory=dict)
+    fold_trees: dict[str, list[lightgbm.Booster]] = field(default_factory=dict)
+
+    def fit(self) -> None:
+        self._answers = {
+            id(sense): case.answers(reading, sense)
+            for case, reading in zip(self.cases, self.readings, strict=True)
+            for sense in reading.senses
+        }
+        self.species_weights = self._fit_species_weights()
+        for reading in self.readings:
+            ranking.weigh_species(reading, self.species_weights, None)
+        ranking.describe_groups(self.readings, self.profiles)
+        self._cross_validate("group", self._group_choices(), ranking.rank_groups)
+        self._cross_validate(
+            "taxon", self._taxon_choices(), lambda held, trees: ranking.rank_taxa(held, trees, None)
+        )
+        self._cross_validate("verdict", self._verdict_choices(), ranking.judge)
+
+    def fold_rankers(self, fold: int) -> Rankers:
+        scorers = (scorer(self.fold_trees[name][fold]) for name in SETTINGS)
+        return Rankers(self.species_weights, *scorers)
+
+    def final_trees(self, name: str) -> lightgbm.Booster:
+        return fit_trees(self.choices[name], SETTINGS[name], self.seed)
+
+    def _cross_validate(
+        self,
+        name: str,
+        choices: Iterator[Choice],
+        apply: Callable[[Sequence[Reading], ranking.Scorer], None],
+    ) -> None:
+        self.choices[name] = list(choices)
+        self.fold_trees[name] = []
+        for fold in range(FOLDS):
+            rest = [choice for choice in self.choices[name] if choice.fold != fold]
+            self.fold_trees[name].append(fit_trees(rest, SETTINGS[name], self.seed))
+            held_out = [r for case, r in self._documents() if case.fold == fold]
+            apply(held_out, scorer(self.fold_trees[name][-1]))
+
+    def _documents(self) -> Iterator[tuple[Case, Reading]]:
+        return zip(self.cases, self.readings, strict=True)
+
+    def _gold_rows(self, sense: Sense) -> list[int]:
+        return [row for row in map(self.table.row, self._answers[id(sense)]) if row is not None]
+
+    def _fit_species_weights(self) -> list[float]:
+        """A conditional logit of the share of a document's genes that each taxon has."""
+        evidence, shares = [], []
+        for case, reading in self._documents():
+            genes = {gene for mention in case.document.mentions for gene in mention.genes}
+            taxa = [self._taxon_of(gene.id, gene.taxon) for gene in genes]
+            if taxa:
+                evidence.append(list(reading.taxon_evidence.values()))
+                shares.append(
+                    [case.weight * taxa.count(t) / len(taxa) for t in reading.taxon_evidence]
+                )
+        rows, targets = np.array(evidence, float), np.array(shares)
+
+        def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+            scores = rows @ weights
+            log_chances = scores - np.logaddexp.reduce(scores, 1, keepdims=True)
+            errors = np.exp(log_chances) * targets.sum(1, keepdims=True) - targets
+            penalty = 0.1 * weights
+            value = -(targets * log_chances).sum() + penalty @ weights / 2
+            return value, np.einsum("dt,dtf->f", errors, rows) + penalty
+
+        weights = minimize(loss, np.zeros(rows.shape[2]), jac=True, method="L-BFGS-B").x
+        return [round(weight, 4) for weight in weights.tolist()]
+
+    def _taxon_of(self, gene_id: int, labelled_taxon: int) -> int:
+        row = self.table.row(gene_id)
+        taxon = species_of(labelled_taxon) if row is None else self.table.taxa.item(row)
+        return taxon if taxon in self.table.table_taxa else OTHER_TAXON
+
+    def _group_choices(self) -> Iterator[Choice]:
+        for case, reading in self._documents():
+            for sense in reading.senses:
+                if gold := {self.table.groups.item(row) for row in self._gold_rows(sense)}:
+                    right = [group.number in gold for group in sense.groups]
+                    yield Choice(sense.group_rows, right, case.weight, case.fold)
+
+    def _taxon_choices(self) -> Iterator[Choice]:
+        """For a gene that the table lacks, every taxon without a member is a right answer."""
+        for case, reading in self._documents():
+            for sense, rows in zip(reading.senses, taxon_rows(reading), strict=True):
+                if gold := {self.table.taxa.item(row) for row in self._gold_rows(sense)}:
+                    right = [taxon in gold for taxon in rows]
+                else:
+                    right = [taxon not in sense.group.members for taxon in rows]
+                if self._answers[id(sense)] and any(right):
+                    # A document's senses mostly share one species, so they are not independent.
+                    weight = case.weight * (8 / (len(reading.senses) + 3)) ** 0.5
+                    yield Choice(list(rows.values()), right, weight, case.fold)
+
+    def _verdict_choices(self) -> Iterator[Choice]:
+        for case, reading in self._documents():
+            if case.corpus in FULLY_LABELLED:
+                for sense, row in zip(reading.senses, verdict_rows(reading), strict=True):
+                    if (gene := sense.row(sense.taxon)) is not None:
+                        yield Choice([row], [gene in self._gold_rows(sense)], 1.0, case.fold)

@@ -1,0 +1,70 @@
+"""What the unlabelled text teaches about species."""
+
+from __future__ import annotations
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from scipy.sparse import csr_matrix
+from sklearn.linear_model import LogisticRegression
+
+from genelink.document import Document
+from genelink.kb.store import GeneTable
+from genelink.link.learned.cues import TOPIC_BUCKETS, CueKind, CueScanner
+from genelink.link.learned.species import TopicModel
+from genelink.text.keys import name_key
+
+_MOST_TEXTS = 9000
+_LEAST_TEXTS = 30
+_CLEAR_MAJORITY = 0.8
+
+
+def false_species_names(table: GeneTable, documents: Iterable[Document]) -> frozenset[str]:
+    """Taxonomy names, such as `spot` or `Cancer`, that are seldom labelled as species."""
+    scanner = CueScanner(table, frozenset())
+    uses: Counter[str] = Counter()
+    labelled: Counter[str] = Counter()
+    for document in documents:
+        species = [e for e in document.extras.get("entities", ()) if e.type == "Species"]
+        for cue in scanner.scan(document.text).cues:
+            name = document.text[cue.start : cue.end]
+            if cue.kind == CueKind.NAME and species and " " not in name:
+                key = name_key(name)
+                uses[key] += 1
+                labelled[key] += any(e.start < cue.end and cue.start < e.end for e in species)
+    return frozenset(key for key, count in uses.items() if labelled[key] < count / 5)
+
+
+def train_topic_model(scanner: CueScanner, documents: Iterable[Document], seed: int) -> TopicModel:
+    """Texts that name one species teach which other words go with it."""
+    by_taxon: dict[int, list[Sequence[int]]] = defaultdict(list)
+    for document in documents:
+        scan = scanner.scan(document.text)
+        taxa = Counter(cue.taxon for cue in scan.cues if cue.kind <= CueKind.PERSON)
+        for taxon, count in taxa.most_common(1):
+            if count >= _CLEAR_MAJORITY * taxa.total():
+                by_taxon[taxon].append(sorted(scan.topics))
+    draw = random.Random(seed)
+    samples = [
+        (taxon, topics)
+        for taxon, texts in sorted(by_taxon.items())
+        if len(texts) >= _LEAST_TEXTS
+        for topics in draw.sample(texts, min(len(texts), _MOST_TEXTS))
+    ]
+    sizes = np.array([len(topics) for _, topics in samples])
+    words = csr_matrix(
+        (
+            np.repeat(sizes.clip(1) ** -0.5, sizes),
+            np.concatenate([topics for _, topics in samples]),
+            np.append(0, sizes.cumsum()),
+        ),
+        shape=(len(samples), TOPIC_BUCKETS),
+        dtype=np.float32,
+    )
+    model = LogisticRegression(C=10, solver="saga", tol=0.01, random_state=seed)
+    model.fit(words, [taxon for taxon, _ in samples])
+    # Coarse steps change no answer, and leave most weights at a compressible zero.
+    weights = (np.vstack([model.coef_.T, model.intercept_]) * 16).round() / 16 + 0.0
+    return TopicModel(model.classes_.tolist(), weights.astype(np.float16))

@@ -1,0 +1,43 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from genelink.text.abbreviations import find_abbreviations
+
+
+def pairs(text):
+    return [(text[slice(*a.short)], text[slice(*a.long)]) for a in find_abbreviations(text)]
+
+
+@pytest.mark.parametrize(
+    ("text", "short", "long"),
+    [
+        ("We found the estrogen receptor (ER) there.", "ER", "estrogen receptor"),
+        ("Cells make amphiregulin (AR).", "AR", "amphiregulin"),
+        (
+            "Loss of PTEN (phosphatase and tensin homolog).",
+            "PTEN",
+            "phosphatase and tensin homolog",
+        ),
+        ("Serum tumour necrosis factor α (TNF-α; n = 3).", "TNF-α", "tumour necrosis factor α"),
+        ("It binds receptor 2 for galanin (GR2).", "GR2", "receptor 2 for galanin"),
+        ("An activin antagonist (AA) was given.", "AA", "activin antagonist"),
+        ("High nitric\noxide synthase [NOS] levels.", "NOS", "nitric\noxide synthase"),
+    ],
+)
+def test_definitions(text, short, long):
+    assert pairs(text) == [(short, long)]
+
+
+@pytest.mark.parametrize(
+    "text", ["It fell (p < 0.05).", "In two tissues (liver).", "(AB) alone", "Ends here. So (EHS)"]
+)
+def test_other_parentheses_define_nothing(text):
+    assert pairs(text) == []
+
+
+@given(st.text(alphabet="abABİ1 ()[].,-\n", max_size=60))
+def test_forms_lie_apart_within_the_text(text):
+    for short, long, parenthesis in find_abbreviations(text):
+        first, second = sorted((short, long))
+        assert 0 <= first[0] < first[1] <= parenthesis[0] < second[0] < second[1] < parenthesis[1]
