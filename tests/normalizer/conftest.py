@@ -27,7 +27,11 @@ GENES = [
     (9606, 372, "ARCN1", "COPD", "archain 1"),
     (9606, 4086, "SMAD1", "-", "SMAD family member 1"),
     (9606, 4088, "SMAD3", "-", "SMAD family member 3"),
-    (10090, 19122, "Prnp", "-", "prion protein"),
+    *(
+        (9606, 900 + n, f"HEL{n}", "helicase" if n == 0 else "-", f"unwinding helicase {n}")
+        for n in range(5)
+    ),
+    (10090, 19122, "Prnp", "Sinc", "prion protein"),
     (10090, 16333, "Ins1", "-", "insulin I"),
     (7227, 34009, "wg", "-", "wingless"),
 ]

@@ -48,6 +48,19 @@ def test_each_filter_rejects_an_unambiguous_match_unless_it_is_off(
     assert symbols(make_linker(**made_with | switch), text) == ["PCSK1"]
 
 
+def test_the_list_also_rejects_an_approximate_match_to_a_listed_name(make_linker, symbols):
+    assert symbols(make_linker(), "{Lef family}") == ["LEF1"]
+    assert symbols(make_linker(families=["Lef"]), "{Lef family}") == []
+
+
+def test_the_prior_spares_species_whose_papers_are_not_counted(make_linker, table, marked):
+    def similarity(*departures):
+        linker = make_linker(lexicon=TableLexicon(table, {7227}), departures=frozenset(departures))
+        return linker.decide(*marked("{wg} is wingless"))[0][0].options[0].similarity
+
+    assert similarity(Departure.PRIOR) == similarity() > 0
+
+
 def test_a_list_holds_plurals_and_other_spellings():
     names = NameList(["Caspases", "MCF-7", "HDAC", "KRAS", "", "Fas"])
     assert all(name in names for name in ("caspase", "mcf7", "HDACs", "Kras", "FAS"))
@@ -63,6 +76,7 @@ def test_a_recognizers_family_is_not_linked(make_linker):
 def test_other_species_pass_the_cosine_filter_without_a_stored_profile(make_linker, table, symbols):
     linker = make_linker(lexicon=TableLexicon(table, {10090, 7227}), min_cosine=0.1)
     assert symbols(linker, "{PRNP} and scrapie") == ["Prnp"]
+    assert symbols(linker, "The {Sinc} allele") == ["Prnp"]
     assert symbols(linker, "Flies lack {wg}, or wingless.") == ["wg"]
     assert symbols(make_linker(), "Flies lack {wg}, or wingless.") == []
 

@@ -64,9 +64,10 @@ def test_synonyms_that_tie_are_all_candidates_in_a_stored_index_too(table, tmp_p
     ("departure", "text", "without", "with_it"),
     [
         (Departure.TRIMMING, "{hPRNP}", [], ["PRNP"]),
+        (Departure.SPECIES, "{rat prion protein}", ["PRNP"], []),
         (Departure.ENUMERATIONS, "{Smad1/3}", ["SMAD1"], ["SMAD1", "SMAD3"]),
         (Departure.ABBREVIATIONS, "A prion protein (PrPr) folds. {PrPr} spreads.", [], ["PRNP"]),
-        (Departure.OVERLAP, "{outer mitochondrial translocase 70}", ["TOMM34"], []),
+        (Departure.SAME_WORDS, "{outer mitochondrial translocase 70}", ["TOMM34"], []),
     ],
 )
 def test_each_departure_can_be_switched(make_linker, symbols, departure, text, without, with_it):
@@ -83,3 +84,12 @@ def test_a_lexicon_file_is_read_as_people_save_it(table, tmp_path):
     path.write_text("7\tAbc-1\nXyz\t8\n")
     with pytest.raises(InputError, match="line 2"):
         ListedLexicon.read(table, path)
+
+
+@pytest.mark.parametrize(
+    ("name", "found"),
+    [("the scrapie-associated gene PRNP", ["PRNP"]), ("PRNP mRNA", ["PRNP"]), ("PRNP(A)", [])],
+)
+def test_trimming_keeps_the_part_that_names_the_gene(make_linker, symbols, name, found):
+    linker = make_linker(min_bm25=None, departures=frozenset({Departure.TRIMMING}))
+    assert symbols(linker, f"{{{name}}}") == found

@@ -91,7 +91,7 @@ def test_further_texts_add_linked_abstracts_whatever_the_batch_size(
     more = tmp_path / "more.pubtator"
     more.write_text("900|t|Kuru\n900|a|It is fatal.\n\n3|t|Scored\n3|a|Of walruses.\n")
     train_profiles(data, table, sources, tmp_path / "whole", texts=[more])
-    monkeypatch.setattr(counts, "_BATCH", 2)
+    monkeypatch.setattr(counts, "_BATCH_CHARACTERS", 80)
     train_profiles(data, table, sources, tmp_path / "batched", texts=[more])
     assert holds(Profiles(tmp_path / "whole"), 5621, "kuru")
     assert not holds(Profiles(tmp_path / "whole"), 6101, "walruse")

@@ -69,6 +69,7 @@ def test_tuning_finds_cuts_that_part_right_from_wrong(make_linker, make_task):
 
 def test_the_list_has_real_families_and_the_cell_lines_in_use(table):
     assert lists.table_families(table) == {"smad"}
+    assert lists.class_names(table) == {"helicase"}
     text = Document("PC-3 cells and PC-3 cell lines express TCF as T cells and T cells do.")
     assert lists.cell_lines(table, [text]) == {"pc3"}
 

@@ -14,6 +14,7 @@ from genelink.link.cosine.lists import NameList
 from genelink.link.cosine.mapping import MAX_NAME_LENGTH, Mapper, Match
 from genelink.link.cosine.settings import Departure, Settings
 from genelink.link.cosine.similarity import Similarity
+from genelink.link.learned.cue_words import SPECIES_WORDS
 from genelink.link.profiles import Context, Profiles
 from genelink.recognize.dictionary import margin_to_score
 from genelink.text.keys import name_key
@@ -22,6 +23,7 @@ from genelink.text.parsed import ParsedText
 _PASSAGE_LENGTH = 4000
 """The paper's context is an abstract, so a longer text is cut into equal passages."""
 _PRIOR_EXPONENT = 0.25
+_TYPICAL_PUBLICATIONS = 100
 _CACHED_NAMES = 50_000
 
 
@@ -36,8 +38,8 @@ class Option(NamedTuple):
 
     gene_id: int
     synonym: str
-    cosine: float
-    weight: float
+    similarity: float
+    """The cosine, times the prior if that is on."""
 
 
 class Decision(NamedTuple):
@@ -70,6 +72,7 @@ class CosineLinker:
         """
         self.settings = settings or Settings()
         self._lexicon = lexicon
+        self._has_publications = bool(lexicon.table.publications.any())
         self._mapper = Mapper(lexicon)
         self._similarity = Similarity(lexicon, profiles)
         self._listed = TextCache(NameList(families).__contains__, _CACHED_NAMES, MAX_NAME_LENGTH)
@@ -103,7 +106,7 @@ class CosineLinker:
             if span.type != "Gene":
                 decisions.append([])
                 continue
-            name = " ".join(text.text[span.start : span.end].split())
+            name = _excerpt(text, span.start, span.end)
             start = span.start // length * length
             if start not in contexts:
                 contexts[start] = self._similarity.context(text.text[start : start + length])
@@ -116,9 +119,7 @@ class CosineLinker:
         if Departure.ABBREVIATIONS not in self.settings.departures:
             return {}
         return {
-            name_key(text.text[slice(*found.short)]): " ".join(
-                text.text[slice(*found.long)].split()
-            )
+            name_key(_excerpt(text, *found.short)): _excerpt(text, *found.long)
             for found in reversed(text.abbreviations)
         }
 
@@ -128,16 +129,14 @@ class CosineLinker:
             matches = [Match(name, "exact", ())]
         decisions = []
         for match in matches:
-            long_form = long_forms.get(name_key(match.name))
-            names = [name] if len(matches) == 1 else []
-            if long_form:
+            names = [match.name] if len(matches) > 1 else [match.name, name]
+            if long_form := long_forms.get(name_key(match.name)):
                 match = self._reconcile(match, long_form)
-            if not match.synonyms:
-                continue
-            margin = max(self._margins[n] for n in [*names, match.name])
-            options = self._weigh(match, context)
-            rejected_by = self._filter([*names, match.name], margin, options[0].cosine)
-            decisions.append(Decision(match, long_form, margin, options, rejected_by))
+                names.append(match.name)
+            if options := self._weigh(self._of_named_species(match, name), context):
+                margin = max(map(self._margins.__getitem__, names))
+                rejected_by = self._filter(names, margin, options[0])
+                decisions.append(Decision(match, long_form, margin, options, rejected_by))
         return decisions
 
     def _reconcile(self, short: Match, long_form: str) -> Match:
@@ -152,27 +151,46 @@ class CosineLinker:
             return short
         return matches[0]
 
+    def _of_named_species(self, match: Match, name: str) -> Match:
+        word = name.partition(" ")[0].lower()
+        if Departure.SPECIES not in self.settings.departures or word not in SPECIES_WORDS:
+            return match
+        # The word may be part of the name, as in `murine double minute 2`.
+        return match._replace(
+            synonyms=[
+                synonym
+                for synonym in match.synonyms
+                if word in synonym.name.lower().split()
+                or self._gene(synonym.gene_id, 0).taxon == SPECIES_WORDS[word]
+            ]
+        )
+
     def _weigh(self, match: Match, context: Context) -> list[Option]:
-        synonyms = dict(reversed(match.synonyms))
+        """Orthologs share a profile, so of equals, one spelled as in the text comes first."""
+        by_spelling = sorted(match.synonyms, key=lambda synonym: synonym.name == match.name)
+        synonyms = dict(by_spelling)
         options = [
-            Option(gene, synonyms[gene], cosine, cosine * self._prior(gene))
+            Option(gene, synonyms[gene], cosine * self._prior(gene))
             for gene, cosine in self._similarity.cosines(context, sorted(synonyms)).items()
         ]
-        return sorted(options, key=lambda option: -option.weight)
+        return sorted(options, key=lambda found: (-found.similarity, found.synonym != match.name))
 
     def _prior(self, gene_id: int) -> float:
         table = self._lexicon.table
         if Departure.PRIOR not in self.settings.departures or (row := table.row(gene_id)) is None:
             return 1.0
-        return float((1 + table.group_publications.item(row)) ** _PRIOR_EXPONENT)
+        papers = table.group_publications.item(row)
+        if not papers and not (table.taxa.item(row) == HUMAN and self._has_publications):
+            return 1.0  # No count is not a count of none: the table may lack that gene2pubmed.
+        return float(((1 + papers) / _TYPICAL_PUBLICATIONS) ** _PRIOR_EXPONENT)
 
-    def _filter(self, names: list[str], margin: float, cosine: float) -> Filter | None:
+    def _filter(self, names: list[str], margin: float, best: Option) -> Filter | None:
         settings = self.settings
         if settings.min_margin is not None and margin < settings.min_margin:
             return Filter.CONFIDENCE
-        if settings.lists and any(self._listed[name] for name in names):
+        if settings.lists and any(self._listed[name] for name in (*names, best.synonym)):
             return Filter.LISTS
-        if settings.min_cosine is not None and cosine <= settings.min_cosine:
+        if settings.min_cosine is not None and best.similarity <= settings.min_cosine:
             return Filter.COSINE
         return None
 
@@ -187,9 +205,9 @@ class CosineLinker:
         return Gene(gene_id, table.symbol(row), table.taxa.item(row), confidence)
 
     def _candidate(self, decision: Decision, option: Option, context: Context) -> Candidate:
-        """The name's confidence is divided among its genes by their weights."""
-        total = sum(rival.weight for rival in decision.options)
-        share = option.weight / total if total else 1 / len(decision.options)
+        """The name's confidence is divided among its genes by their similarities."""
+        total = sum(rival.similarity for rival in decision.options)
+        share = option.similarity / total if total else 1 / len(decision.options)
         gene = self._gene(option.gene_id, share * margin_to_score(decision.margin))
         row = self._lexicon.table.row(gene.id)
         words = self._similarity.shared_words(context, gene.id)
@@ -201,3 +219,7 @@ class CosineLinker:
             gene.confidence,
             Evidence(option.synonym, decision.match.kind, decision.long_form, None, words),
         )
+
+
+def _excerpt(text: ParsedText, start: int, end: int) -> str:
+    return " ".join(text.text[start:end].split())

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from genelink.cache import TextCache
 from genelink.link.cosine.lexicon import Lexicon, Synonym
 from genelink.link.cosine.settings import Departure, Settings
-from genelink.link.cosine.terms import index_terms
 from genelink.link.learned.variants import Rewrite, variants
 from genelink.text.enumerations import expand_enumeration
 from genelink.text.keys import name_terms
 
 MAX_NAME_LENGTH = 200
 _CACHED_NAMES = 50_000
-_MIN_OVERLAP = 0.7
+_SAFE_REWRITES = Rewrite.TRIMMED, Rewrite.PARENTHESIS, Rewrite.MICRO_RNA, Rewrite.SPECIES_PREFIX
+_INNER_PARENTHESES = re.compile(r"(?<=\S)\(([^()]*)\)|\(([^()]*)\)(?=\w)")
+# A description and then a symbol: `testis-determining gene SRY`.
+_APPOSITION = re.compile(r".*[a-z]{4},? ((?=\S*[A-Za-z])(?=\S+[A-Z\d])\S{3,})(?: gene| protein)?")
+_GENERIC = frozenset("human mrna cdna promoter".split())
 
 
 class Match(NamedTuple):
@@ -54,23 +58,24 @@ class Mapper:
         if settings.min_bm25 is None:
             return []
         synonyms, score = self._search[name]
-        if Departure.OVERLAP in settings.departures:
-            synonyms = [synonym for synonym in synonyms if _overlaps(name, synonym.name)]
+        if Departure.SAME_WORDS in settings.departures:
+            synonyms = [synonym for synonym in synonyms if _words(synonym.name) == _words(name)]
         passes = synonyms and score > settings.min_bm25
         return [Match(name, "approximate", synonyms)] if passes else []
 
     def _trim(self, name: str) -> Match | None:
-        for spelling, rewrite in variants(name).items():
-            if rewrite <= Rewrite.SPECIES_PREFIX and (synonyms := self._exact[spelling]):
-                return Match(spelling, "variant", synonyms)
-        return None
+        # The parentheses of `poly(A)` are part of the name, unlike those of an aside.
+        rewritten = variants(_INNER_PARENTHESES.sub(r" \1\2 ", name).strip())
+        spellings = [spelling for spelling, how in rewritten.items() if how in _SAFE_REWRITES]
+        if symbol := _APPOSITION.fullmatch(name):
+            spellings.append(symbol[1])
+        return next(
+            (Match(s, "variant", self._exact[s]) for s in spellings if self._exact[s]), None
+        )
 
     def _enumerate(self, name: str) -> list[str]:
         return expand_enumeration(name, lambda part: bool(self._exact[part] or self._trimmed[part]))
 
 
-def _overlaps(name: str, synonym: str) -> bool:
-    ours, theirs = (set(name_terms(" ".join(index_terms(text)))) for text in (name, synonym))
-    if any(term.isdigit() for term in ours - theirs):
-        return False
-    return len(ours & theirs) >= _MIN_OVERLAP * len(ours | theirs)
+def _words(name: str) -> set[str]:
+    return set(name_terms(name)) - _GENERIC

@@ -15,10 +15,12 @@ class Departure(StrEnum):
     """Map each member of `Smad1, 3 and 5`."""
     ABBREVIATIONS = "abbreviations"
     """Judge a short form together with the long form that the text gives it."""
-    OVERLAP = "overlap"
-    """An approximate match must have the name's numbers, and most words of both must be shared."""
+    SAME_WORDS = "same words"
+    """An approximate match must have the name's own content words, in any order."""
+    SPECIES = "species"
+    """A name that begins with a species, as `rat insulin` does, is no other species' gene."""
     PRIOR = "prior"
-    """Among homonyms, lean to the gene that has more papers."""
+    """Weigh each cosine by the gene's number of papers, both to choose and to filter."""
 
 
 @dataclass(frozen=True)

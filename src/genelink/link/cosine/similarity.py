@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
-from math import isnan
+
+import numpy as np
 
 from genelink.link.cosine.lexicon import Lexicon
 from genelink.link.profiles import Context, Profiles, description
@@ -14,7 +15,10 @@ _SHARED_WORDS = 5
 
 
 class Similarity:
-    """A gene with no stored profile has its human ortholog's, or one of its names and GO terms."""
+    """A gene with no stored profile gets one made of its own names and GO terms.
+
+    Its human ortholog's is used where that fits better; alone, it would lack names such as `dpp`.
+    """
 
     def __init__(self, lexicon: Lexicon, profiles: Profiles) -> None:
         self._lexicon = lexicon
@@ -24,14 +28,18 @@ class Similarity:
         self.context = profiles.context
 
     def cosines(self, context: Context, gene_ids: Sequence[int]) -> dict[int, float]:
-        stored = self._profiles.cosines(context, [self._owner(gene) for gene in gene_ids]).tolist()
+        owners = [self._owner(gene) for gene in gene_ids]
+        stored = np.fmax(self._profiles.cosines(context, owners), 0).tolist()
         return {
-            gene: context.cosine(self._stand_in(gene)) if isnan(cosine) else cosine
+            gene: cosine if gene in self._profiles else max(cosine, self._by_names(context, gene))
             for gene, cosine in zip(gene_ids, stored, strict=True)
         }
 
     def shared_words(self, context: Context, gene_id: int) -> tuple[str, ...]:
         return self._profiles.shared_words(context, self._owner(gene_id), _SHARED_WORDS)
+
+    def _by_names(self, context: Context, gene_id: int) -> float:
+        return context.cosine(self._stand_in(gene_id))
 
     def _find_owner(self, gene_id: int) -> int:
         row = self._lexicon.table.row(gene_id)

@@ -33,7 +33,7 @@ def open_cosine_linker(
         settings = replace(settings, min_margin=score_to_margin(threshold))
     taxa = taxa or frozenset({HUMAN})
     # The stored index is of one table's human names. Any other lexicon builds its own.
-    fits = taxa == {HUMAN} and stored["table"] == _fingerprint(table)
+    fits = taxa == {HUMAN} and stored["table"] == fingerprint(table)
     return CosineLinker(
         TableLexicon(table, taxa, SynonymIndex.open(folder / _INDEX) if fits else None),
         Profiles(find_part(bundle, "profiles")),
@@ -49,8 +49,8 @@ def save_cosine_part(
     human.index.save(out / _INDEX)
     (out / _FAMILIES).write_text("".join(f"{n}\n" for n in sorted(families)), encoding="utf-8")
     linker = {**asdict(settings), "departures": sorted(settings.departures)}
-    write_manifest(out, PART, FORMAT_VERSION, [], linker=linker, table=_fingerprint(human.table))
+    write_manifest(out, PART, FORMAT_VERSION, [], linker=linker, table=fingerprint(human.table))
 
 
-def _fingerprint(table: GeneTable) -> str:
+def fingerprint(table: GeneTable) -> str:
     return hashlib.sha256(json.dumps(table.manifest.files, sort_keys=True).encode()).hexdigest()

@@ -28,12 +28,16 @@ class FamilyLists(NamedTuple):
 
 
 def family_lists(data: Path, table: GeneTable, tuned_on: Sequence[Document]) -> FamilyLists:
-    listed = lists.table_families(table) | lists.cell_lines(table, unlabelled.abstracts(data))
-    labelled = {d.id: d for name in ("nlm-gene", "gnormplus") for d in corpora.pubtator(data, name)}
-    others = [labelled[pmid] for pmid in labelled.keys() - {d.id for d in tuned_on}]
-    return FamilyLists(
-        lists.amend(listed, table, others), lists.amend(listed, table, labelled.values())
-    )
+    listed = lists.table_families(table) | lists.class_names(table)
+    listed |= lists.cell_lines(table, unlabelled.abstracts(data))
+    gnormplus, nlm_gene = (corpora.pubtator(data, name) for name in ("gnormplus", "nlm-gene"))
+
+    def amended(left_out: set[str | None]) -> set[str]:
+        strict, loose = ([d for d in c if d.id not in left_out] for c in (gnormplus, nlm_gene))
+        # NLM-Gene links many family names to one gene, so it may add names but not drop any.
+        return lists.amend(listed, table, strict) | lists.amend((), table, strict + loose)
+
+    return FamilyLists(amended({document.id for document in tuned_on}), amended(set()))
 
 
 def train_cosine(data: Path, table: GeneTable, bundle: Path, out: Path, seed: int = 0) -> None:

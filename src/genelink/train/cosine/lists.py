@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
 
 from genelink.document import Document
 from genelink.kb.species import HUMAN
-from genelink.kb.store import GeneTable, KeyFlag
+from genelink.kb.store import GeneTable, GeneType, KeyFlag, NameKind
 from genelink.link.cosine.lists import singular_key
 from genelink.text.keys import name_key
 
 _BEFORE_CELLS = re.compile(r"(?<!\S)(\S+) (?:cells|cell lines?)\b")
 _MIN_CELL_USES = 2
 _MIN_CELL_SHARE = 0.2
+_WORD_BREAK = re.compile(r"[\s,-]+")
+_DESCRIPTIVE = re.compile(r"(?=.*[a-z]{5})(?!.*\b(?:alpha|beta|gamma|delta|[A-Z]|I+)$)\D+")
+_OFFICIAL = (NameKind.SYMBOL | NameKind.FULL_NAME).value
+_MAX_PHRASE_WORDS = 5
+_MIN_CLASS_SIZE = 4
 
 
 def table_families(table: GeneTable) -> set[str]:
@@ -28,6 +34,39 @@ def table_families(table: GeneTable) -> set[str]:
         if len(table.family_members(key)) > 1
         or len({entry.row for entry in table.exact(key) if table.taxa[entry.row] == HUMAN}) != 1
     }
+
+
+def class_names(table: GeneTable) -> set[str]:
+    """Synonyms that only describe a gene, since several other genes' names contain them.
+
+    NCBI lists `GTP-binding protein` and `helicase` among the names of single genes. A gene keeps
+    such a name, as `glucocorticoid receptor`, if it has more papers than all those others.
+    """
+    coding = (table.taxa == HUMAN) & (table.gene_types == GeneType.PROTEIN_CODING)
+    entries = [e for row in (table.taxa == HUMAN).nonzero()[0].tolist() for e in table.names(row)]
+    bearers: dict[str, set[int]] = defaultdict(set)
+    for entry in entries:
+        if _DESCRIPTIVE.fullmatch(entry.name):
+            bearers[name_key(entry.name)].add(entry.row)
+    others: dict[str, set[int]] = defaultdict(set)
+    for entry in entries:
+        for phrase in _phrases(entry.name) if coding[entry.row] else ():
+            if phrase in bearers and entry.row not in bearers[phrase]:
+                others[phrase].add(entry.row)
+    official = {name_key(entry.name) for entry in entries if entry.kind & _OFFICIAL}
+    return {
+        key
+        for key, rows in others.items()
+        if len(rows) >= _MIN_CLASS_SIZE
+        and key not in official
+        and table.publications[list(bearers[key])].max() <= table.publications[list(rows)].sum()
+    }
+
+
+def _phrases(name: str) -> Iterator[str]:
+    words = [name_key(word) for word in _WORD_BREAK.split(name)]
+    for start in range(len(words)):
+        yield from accumulate(words[start : start + _MAX_PHRASE_WORDS])
 
 
 def cell_lines(table: GeneTable, unlabelled: Iterable[Document]) -> set[str]:

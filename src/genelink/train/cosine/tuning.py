@@ -19,7 +19,7 @@ from genelink.train import corpora
 
 TASK_LEXICON = Path("train", "entrezGeneLexicon.list")
 TRAINING_ABSTRACTS = 281
-BM25_CUTS = (5.0, 10.0, 15.0, 20.0, 25.0, 30.0)
+BM25_CUTS = (10.0, 15.0, 17.5, 20.0, 22.5, 25.0, 30.0)
 MARGIN_CUTS = np.arange(-16, 7) / 10
 COSINE_CUTS = np.arange(0, 26) / 100
 _RESAMPLES = 200
@@ -89,7 +89,7 @@ def _counts(linker: CosineLinker, task: Task, settings: Settings) -> Array:
         for decision in (d for of_span in linker.decide(text, spans) for d in of_span):
             best = decision.options[0]
             if decision.rejected_by is None and best.gene_id in task.lexicon:
-                grid = np.outer(decision.margin >= MARGIN_CUTS, best.cosine > COSINE_CUTS)
+                grid = np.outer(decision.margin >= MARGIN_CUTS, best.similarity > COSINE_CUTS)
                 passes[best.gene_id] = grid | passes.get(best.gene_id, False)
         row[0] = sum(passes[gene] for gene in passes.keys() & metrics.id_set(gold))
         row[1] = sum(passes.values())

@@ -26,6 +26,7 @@ def train_profiles(
     Args:
         sources: The folder that holds NCBI's gene2pubmed.
         texts: Files to read besides the unlabelled text in `data`, such as all of MEDLINE.
+            A document's ID is taken as its PMID.
         use: What the profiles are made of.
     """
     write_profiles(count_sources(data, table, sources, texts), out, use)

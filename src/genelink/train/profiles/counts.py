@@ -7,7 +7,7 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +28,7 @@ from genelink.train.profiles import texts as corpus
 from genelink.train.profiles.mentions import unambiguous_gene
 
 MAX_VOCABULARY = 1 << 21
-_BATCH = 50_000
+_BATCH_CHARACTERS = 50_000_000
 _KEPT_TERMS = 1500
 """For each gene between batches: far more than a stored profile has."""
 _MAX_GENES_OF_PAPER = 25
@@ -169,7 +169,14 @@ def count_sources(
 
 
 def _batches(items: Iterator[tuple[Document, bool]]) -> Iterator[list[tuple[Document, bool]]]:
-    while batch := list(islice(items, _BATCH)):
+    batch, characters = [], 0
+    for item in items:
+        batch.append(item)
+        characters += len(item[0].text)
+        if characters >= _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
         yield batch
 
 

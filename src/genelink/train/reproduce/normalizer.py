@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cache
@@ -156,8 +155,8 @@ def with_gold_names(task: Task, answers: Path) -> Task:
         for name in quoted[document.id]:
             if name not in text:  # a few are quoted loosely
                 text += f" {name}."
-            if place := re.search(re.escape(name), text):
-                found.add(Span(*place.span()))
+            start = text.index(name)
+            found.add(Span(start, start + len(name)))
         texts.append(ParsedText(text))
         spans.append(sorted(found))
     return replace(task, texts=texts, spans=spans)
