@@ -21,7 +21,7 @@ from genelink.recognize.dictionary.sentence import Sentence
 from genelink.recognize.dictionary.weights import Weights
 from genelink.recognize.neural.crf import OUTSIDE, Chains
 
-_FLOOR = 0.01
+_FLOOR = 0.02
 
 
 class Beliefs(NamedTuple):

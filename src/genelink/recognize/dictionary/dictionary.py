@@ -6,13 +6,12 @@ import math
 from pathlib import Path
 
 from genelink.manifest import read_manifest
-from genelink.recognize.dictionary.entries import Entries
+from genelink.recognize.dictionary.entries import LOWEST_MARGIN, Entries
 from genelink.recognize.dictionary.lexical import LexicalSvm
 from genelink.recognize.dictionary.names import entry_key, split_terms
 from genelink.recognize.dictionary.weights import Weights
 
 PART, FORMAT_VERSION = "dictionary", 1
-TAGGING_CUT = -0.2
 
 
 def margin_to_score(margin: float) -> float:
@@ -26,18 +25,26 @@ def score_to_margin(score: float) -> float:
     return math.atanh(centred) if abs(centred) < 1 else math.copysign(math.inf, centred)
 
 
-class Dictionary:
-    def __init__(self, folder: Path) -> None:
-        read_manifest(folder, PART, FORMAT_VERSION)
-        self.entries = Entries.open(folder)
-        self.lexical = LexicalSvm(Weights.open(folder, "lexical"))
+class ScoredNames:
+    def __init__(self, entries: Entries, lexical: LexicalSvm) -> None:
+        self.entries = entries
+        self.lexical = lexical
 
     def margin(self, name: str) -> float:
         """The two SVMs' stored margin or, for a name that is no entry, the lexical SVM's."""
-        return name_margin(name, self.entries, self.lexical)
+        if not (terms := split_terms(name)):
+            return LOWEST_MARGIN
+        stored = self.entries.get(entry_key(terms))
+        return self.lexical.margin(terms) if stored is None else stored
+
+    def save(self, folder: Path) -> None:
+        self.entries.save(folder)
+        self.lexical.weights.save(folder, "lexical")
 
 
-def name_margin(name: str, entries: Entries, lexical: LexicalSvm) -> float:
-    terms = split_terms(name)
-    stored = entries.get(entry_key(terms))
-    return lexical.margin(terms) if stored is None else stored
+class Dictionary(ScoredNames):
+    """The scored names of a trained part."""
+
+    def __init__(self, folder: Path) -> None:
+        self.manifest = read_manifest(folder, PART, FORMAT_VERSION)
+        super().__init__(Entries.open(folder), LexicalSvm(Weights.open(folder, "lexical")))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -15,10 +15,12 @@ from genelink.recognize.dictionary.names import entry_key, term_key
 from genelink.text.keys import DASHES
 
 MAX_KEY_LENGTH = 80
+TAGGING_CUT, LINKING_CUT = -0.2, -0.8
+"""The least margins with which the paper reports a name, and with which it links one."""
 LOWEST_MARGIN = -1.5
-"""An entry below this is not even a tentative name."""
 _STEPS = 20
-"""Margins are stored in one byte each, in steps of a twentieth."""
+"""An entry's code is one byte: its margin in twentieths, and then a bit for `listed`."""
+_DECODED = {code: ((code >> 1) / _STEPS, bool(code & 1)) for code in range(-128, 128)}
 
 
 class Match(NamedTuple):
@@ -27,33 +29,37 @@ class Match(NamedTuple):
     first: int
     last: int
     margin: float
+    listed: bool = False
+    """Whether the gene table, at training time, had the name."""
 
 
 class Entries:
     """`barriers` are common words with which no match begins or ends: `at 4` is not `AT4`."""
 
-    def __init__(self, trie: marisa_trie.Trie, steps: Array, barriers: Iterable[str]) -> None:
+    def __init__(self, trie: marisa_trie.Trie, codes: Array, barriers: Iterable[str]) -> None:
         self._trie = trie
-        self._steps = steps.data
+        self._codes = codes.data
         self._barriers = frozenset(barriers)
         self._no_edge = self._barriers | set(DASHES)
 
     @classmethod
-    def build(cls, margins: Mapping[str, float], barriers: Iterable[str]) -> Self:
+    def build(
+        cls, margins: Mapping[str, float], listed: Container[str], barriers: Iterable[str]
+    ) -> Self:
         trie = marisa_trie.Trie(margins)
-        steps = np.zeros(len(trie), np.int8)
-        rounded = (np.fromiter(margins.values(), float) * _STEPS).round().clip(-127, 127)
-        steps[[trie[key] for key in margins]] = rounded
-        return cls(trie, steps, barriers)
+        codes = np.zeros(len(trie), np.int8)
+        steps = (np.fromiter(margins.values(), float) * _STEPS).round().clip(-63, 63)
+        codes[[trie[key] for key in margins]] = 2 * steps + [key in listed for key in margins]
+        return cls(trie, codes, barriers)
 
     @classmethod
     def open(cls, folder: Path) -> Self:
         barriers = load_trie(folder, "barriers").keys()
-        return cls(load_trie(folder, "entries"), load_array(folder, "margins"), barriers)
+        return cls(load_trie(folder, "entries"), load_array(folder, "codes"), barriers)
 
     def save(self, folder: Path) -> None:
         self._trie.save(str(folder / "entries.trie"))
-        np.save(folder / "margins.npy", self._steps)
+        np.save(folder / "codes.npy", self._codes)
         save_trie(folder, "barriers", self._barriers)
 
     def __len__(self) -> int:
@@ -61,7 +67,7 @@ class Entries:
 
     def get(self, key: str) -> float | None:
         entry = self._trie.get(key)
-        return None if entry is None else self._steps[entry] / _STEPS
+        return None if entry is None else _DECODED[self._codes[entry]][0]
 
     def matches(self, words: Sequence[str]) -> list[Match]:
         """Every entry in a sentence, by first word and then by length."""
@@ -71,14 +77,14 @@ class Entries:
         ending_at = {offsets[at + 1]: at for at in edges}
         found = []
         for first in edges:
-            if (margin := self.get(entry_key(words[first : first + 1]))) is not None:
-                found.append(Match(first, first, margin))
+            if (entry := self._trie.get(entry_key(words[first : first + 1]))) is not None:
+                found.append(Match(first, first, *_DECODED[self._codes[entry]]))
             start = offsets[first]
             for key, entry in self._trie.iter_prefixes_with_ids(
                 joined[start : start + MAX_KEY_LENGTH]
             ):
                 if (last := ending_at.get(start + len(key), first)) > first:
-                    found.append(Match(first, last, self._steps[entry] / _STEPS))
+                    found.append(Match(first, last, *_DECODED[self._codes[entry]]))
         return found
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from itertools import pairwise
 from pathlib import Path
 from typing import Self
@@ -10,14 +9,11 @@ from typing import Self
 import marisa_trie
 
 from genelink.kb.arrays import Array, load_array, load_trie, save_array
-from genelink.recognize.dictionary.dictionary import TAGGING_CUT
-from genelink.recognize.dictionary.entries import forward_maximum
 from genelink.recognize.dictionary.names import brief_shape, outline, spelling, term_key
 from genelink.recognize.dictionary.sentence import Sentence
 from genelink.text.tokens import TOKEN, word_form
 
 WINDOW = (-2, -1, 0, 1, 2)
-_LOOSE_CUT = -0.6
 
 
 class WordClasses:
@@ -51,11 +47,11 @@ def word_attributes(word: str, classes: WordClasses) -> list[list[str]]:
 
 
 def place_attributes(sentence: Sentence) -> list[list[str]]:
-    """Each word's attributes that depend on its neighbours, or on the dictionary."""
+    """Each word's attributes that depend on its neighbours."""
     keys = ["^", *map(term_key, sentence.words), "$"]
     shapes = ["^", *map(brief_shape, sentence.words), "$"]
     gaps = ["_", *("_" if a[1] < b[0] else "" for a, b in pairwise(sentence.offsets)), "_"]
-    attributes = [
+    return [
         [
             f"ww={keys[at]} {keys[at + 1]}",
             f"WW={keys[at + 1]} {keys[at + 2]}",
@@ -64,41 +60,3 @@ def place_attributes(sentence: Sentence) -> list[list[str]]:
         ]
         for at in range(len(sentence.words))
     ]
-    _add_matches(sentence, attributes)
-    for word, own in zip(sentence.words, attributes, strict=True):
-        if long := sentence.long_forms.get(word):
-            own += [f"long={term_key(long.head)}", f"long#{_level(long.margin)}"]
-    return attributes
-
-
-def _add_matches(sentence: Sentence, attributes: list[list[str]]) -> None:
-    best: dict[tuple[int, str], float] = {}
-    for first, last, margin in sentence.matches:
-        for at in range(first, last + 1):
-            place = at, _place(at, first, last)
-            best[place] = max(margin, best.get(place, margin))
-    for (at, role), margin in best.items():
-        attributes[at].append(f"best={role}{_level(margin)}")
-        if role == "S":
-            _add_beside(attributes, at, at, f"word={_level(margin)}")
-    for cut in (TAGGING_CUT, _LOOSE_CUT):
-        for first, last, margin in forward_maximum(sentence.matches, cut):
-            for at in range(first, last + 1):
-                role = f"match{cut}={_place(at, first, last)}"
-                attributes[at] += [role, f"{role}{_level(margin)}"]
-            _add_beside(attributes, first, last, f"match{cut}")
-
-
-def _add_beside(attributes: list[list[str]], first: int, last: int, attribute: str) -> None:
-    if first:
-        attributes[first - 1].append(f"next {attribute}")
-    if last + 1 < len(attributes):
-        attributes[last + 1].append(f"previous {attribute}")
-
-
-def _place(at: int, first: int, last: int) -> str:
-    return "S" if first == last else "B" if at == first else "E" if at == last else "I"
-
-
-def _level(margin: float) -> int:
-    return math.floor(4 * max(-1.5, min(margin, 1.0)))

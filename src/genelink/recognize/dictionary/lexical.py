@@ -25,16 +25,20 @@ def with_roles(terms: Terms) -> list[str]:
     return [f"F{terms[0]}", *(f"M{term}" for term in terms[1:-1]), f"L{terms[-1]}"]
 
 
-def whole_features(terms: Terms, listed: bool) -> list[str]:
-    """What no single term shows. `listed` says that the gene table has the name."""
+def whole_features(terms: Terms, listings: Iterable[str]) -> list[str]:
+    """What no single term shows. `listings` say under what the gene table lists the name."""
     keys, size = list(map(term_key, terms)), min(len(terms), _LONGEST)
     shapes = " ".join(map(brief_shape, terms[-3:]))
-    features = ["bias", f"n={size}", f"k={''.join(keys)}", f"shapes={size} {shapes}"]
+    features = ["bias", f"n={size}", _key_feature(keys), f"shapes={size} {shapes}"]
     if pairs := [f"pair={left} {right}" for left, right in pairwise(keys)]:
         features += [*pairs, f"F{pairs[0]}", f"L{pairs[-1]}"]
-    if listed:
-        features += ["listed", f"listed={size}", f"listed={shapes}"]
+    for listing in listings:
+        features += [listing, f"{listing} n={size}", f"{listing} shapes={shapes}"]
     return features
+
+
+def _key_feature(keys: Iterable[str]) -> str:
+    return f"k={''.join(keys)}"
 
 
 class LexicalSvm:
@@ -43,9 +47,13 @@ class LexicalSvm:
         self._values: list[float] = weights.values.tolist()
         self._terms = TextCache(lambda term: self._total(term_features(term)), 1 << 19)
 
-    def margin(self, terms: Terms, listed: bool = False) -> float:
+    def margin(self, terms: Terms, listings: Iterable[str] = ()) -> float:
         by_term = sum(map(self._terms.__getitem__, with_roles(terms)))
-        return by_term + self._total(whole_features(terms, listed))
+        return by_term + self._total(whole_features(terms, listings))
+
+    def remembered(self, terms: Terms) -> float:
+        """The weight of the name's own key, which is 0 unless it was an example."""
+        return self._values[self.weights.rows.get(_key_feature(map(term_key, terms)), 0)]
 
     def _total(self, features: Iterable[str]) -> float:
         return sum(map(self._values.__getitem__, self.weights.find(features)))
