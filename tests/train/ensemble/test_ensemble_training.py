@@ -80,6 +80,15 @@ def test_held_out_scores_know_nothing_of_their_own_sentence():
     np.testing.assert_allclose(softmax(trainer.held_out_scores()), [[3 / 7, 4 / 7]] * 5, 1e-5)
 
 
+def test_a_pos_tag_unseen_in_training_is_no_obstacle():
+    corpus = [sentence("the Ras binds", (1, 2))] * 20
+    vocabulary, observations = dhmm.observe_training(corpus)
+    tags = dhmm.name_tags(corpus)
+    tagger = dhmm.train_name_tagger(observations.with_pos(np.zeros_like(tags)), tags)
+    unseen = vocabulary.observe([corpus[0].words]).with_pos(np.array([7, 0, 7]))
+    assert tagger.tag(unseen).tolist() == tags[:3].tolist()
+
+
 def test_the_explicit_svm_agrees_with_a_kernel_svm(monkeypatch):
     monkeypatch.setattr(svm, "COST", 1)
     vectors = np.random.default_rng(0).random((300, 8)) < 0.5

@@ -9,7 +9,7 @@ import numpy as np
 
 from genelink.recognize.ensemble.arrays import Floats, Ints
 from genelink.recognize.ensemble.backoff import OutputModel
-from genelink.recognize.ensemble.observations import Observations
+from genelink.recognize.ensemble.observations import UNKNOWN, Observations
 from genelink.recognize.ensemble.viterbi import viterbi
 
 # A name tag's entity and boundary categories. In the paper: B, I, E and, for a whole name, O.
@@ -72,7 +72,9 @@ class NameTagger:
 
     def tag(self, observations: Observations) -> Ints:
         features = observations.columns[self.word_feature][:, None]
-        states = structured_states(np.array(NAME_TAGS), features)
+        # A rare POS tag may never have been given to a training word.
+        known = features < len(self.transitions.trigrams) // len(NAME_TAGS)
+        states = structured_states(np.array(NAME_TAGS), np.where(known, features, UNKNOWN))
         scores = self.output.scores(observations)
         return viterbi(states, scores, observations.lengths, self._legal_pmi)
 

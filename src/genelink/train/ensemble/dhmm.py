@@ -104,7 +104,7 @@ class TrainedPos(NamedTuple):
     """The training words' scores, each from the counts of all other sentences.
 
     A tagger that has seen a sentence knows its names by their NNP. Classifiers trained on such
-    tags would trust NNP far more than it deserves on new text.
+    tags would meet a different NNP in new text.
     """
 
     def held_out(self, observations: Observations) -> TaggedByPos:
