@@ -70,6 +70,16 @@ class Mention:
     genes: list[Gene] = field(default_factory=list)
 
 
+class Passage(NamedTuple):
+    """A title, paragraph, caption or other part of a document's text."""
+
+    start: int
+    end: int
+    type: str = "paragraph"
+    section: str = ""
+    """The heading or kind of the section that holds it, if the input says."""
+
+
 @dataclass(slots=True)
 class Document:
     """A text and its mentions."""
@@ -81,3 +91,7 @@ class Document:
     """Where the title ends, if the text is a title, one space and an abstract."""
     extras: dict[str, Any] = field(default_factory=dict)
     """What the input held besides text and genes, for a writer to put back."""
+    passages: list[Passage] = field(default_factory=list)
+    """The parts of a full paper, in order. Empty if the input had no such structure."""
+    deleted: bool = False
+    """This is no text, but the notice that an earlier record with this ID is withdrawn."""
