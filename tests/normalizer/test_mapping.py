@@ -88,7 +88,7 @@ def test_a_lexicon_file_is_read_as_people_save_it(table, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "found"),
-    [("the scrapie-associated gene PRNP", ["PRNP"]), ("PRNP mRNA", ["PRNP"]), ("PRNP(A)", [])],
+    [("the scrapie-associated gene PRNP", ["PRNP"]), ("a PRNP gene", ["PRNP"]), ("PRNP(A)", [])],
 )
 def test_trimming_keeps_the_part_that_names_the_gene(make_linker, symbols, name, found):
     linker = make_linker(min_bm25=None, departures=frozenset({Departure.TRIMMING}))

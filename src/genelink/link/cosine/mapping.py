@@ -15,7 +15,13 @@ from genelink.text.keys import name_terms
 
 MAX_NAME_LENGTH = 200
 _CACHED_NAMES = 50_000
-_SAFE_REWRITES = Rewrite.TRIMMED, Rewrite.PARENTHESIS, Rewrite.MICRO_RNA, Rewrite.SPECIES_PREFIX
+_SAFE_REWRITES = (
+    Rewrite.NONE,
+    Rewrite.TRIMMED,
+    Rewrite.PARENTHESIS,
+    Rewrite.MICRO_RNA,
+    Rewrite.SPECIES_PREFIX,
+)
 _INNER_PARENTHESES = re.compile(r"(?<=\S)\(([^()]*)\)|\(([^()]*)\)(?=\w)")
 # A description and then a symbol: `testis-determining gene SRY`.
 _APPOSITION = re.compile(r".*[a-z]{4},? ((?=\S*[A-Za-z])(?=\S+[A-Z\d])\S{3,})(?: gene| protein)?")
@@ -65,7 +71,7 @@ class Mapper:
 
     def _trim(self, name: str) -> Match | None:
         # The parentheses of `poly(A)` are part of the name, unlike those of an aside.
-        rewritten = variants(_INNER_PARENTHESES.sub(r" \1\2 ", name).strip())
+        rewritten = variants(_INNER_PARENTHESES.sub(r" \1\2 ", name.removeprefix("a ")).strip())
         spellings = [spelling for spelling, how in rewritten.items() if how in _SAFE_REWRITES]
         if symbol := _APPOSITION.fullmatch(name):
             spellings.append(symbol[1])

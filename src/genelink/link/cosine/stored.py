@@ -14,7 +14,7 @@ from genelink.link.cosine.lexicon import SynonymIndex, TableLexicon
 from genelink.link.cosine.linker import CosineLinker
 from genelink.link.cosine.settings import Departure, Settings
 from genelink.link.profiles import Profiles
-from genelink.manifest import find_part, read_manifest, write_manifest
+from genelink.manifest import Source, find_part, read_manifest, write_manifest
 from genelink.recognize.dictionary import Dictionary, score_to_margin
 
 PART, FORMAT_VERSION = "cosine", 1
@@ -44,12 +44,18 @@ def open_cosine_linker(
 
 
 def save_cosine_part(
-    out: Path, human: TableLexicon, families: Iterable[str], settings: Settings
+    out: Path,
+    human: TableLexicon,
+    families: Iterable[str],
+    settings: Settings,
+    credits: Iterable[Source] = (),
 ) -> None:
     human.index.save(out / _INDEX)
     (out / _FAMILIES).write_text("".join(f"{n}\n" for n in sorted(families)), encoding="utf-8")
     linker = {**asdict(settings), "departures": sorted(settings.departures)}
-    write_manifest(out, PART, FORMAT_VERSION, [], linker=linker, table=fingerprint(human.table))
+    write_manifest(
+        out, PART, FORMAT_VERSION, credits, linker=linker, table=fingerprint(human.table)
+    )
 
 
 def fingerprint(table: GeneTable) -> str:

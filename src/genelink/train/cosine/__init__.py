@@ -14,7 +14,7 @@ from genelink.link.cosine.stored import save_cosine_part
 from genelink.link.profiles import Profiles
 from genelink.manifest import find_part
 from genelink.recognize.dictionary import Dictionary, DictionaryRecognizer
-from genelink.train import corpora, unlabelled
+from genelink.train import corpora, credits, unlabelled
 from genelink.train.cosine import lists
 from genelink.train.cosine.tuning import Task, training_abstracts, tune
 
@@ -49,4 +49,5 @@ def train_cosine(data: Path, table: GeneTable, bundle: Path, out: Path, seed: in
     linker = CosineLinker(lexicon, profiles, Dictionary(dictionary).margin, families.for_tuning)
     settings = tune(linker, task, Settings(departures=frozenset(Departure)), seed)
     log.info("cosine: F %.1f in training with %s", 100 * task.score(linker, settings).f1, settings)
-    save_cosine_part(out, lexicon, families.final, settings)
+    sources = credits.sources(data, "gnormplus", "nlm-gene", "text")
+    save_cosine_part(out, lexicon, families.final, settings, sources)

@@ -24,6 +24,7 @@ from genelink.kb.store import GeneTable
 from genelink.link.profiles import description, human_ortholog, profile_terms
 from genelink.manifest import Source, checksum
 from genelink.text.tokens import WORD
+from genelink.train import credits
 from genelink.train.profiles import texts as corpus
 from genelink.train.profiles.mentions import unambiguous_gene
 
@@ -150,12 +151,14 @@ def count_sources(
         ProfileSource.ABSTRACTS: described(lambda _: ""),
         ProfileSource.MENTIONS: described(lambda _: ""),
     }
-    credits = [
+    used = [
+        *credits.sources(data, "text", "machine"),
+        *(Source(path.name, "", "", checksum(path)) for path in texts if path.is_file()),
         links.credit,
         Source("RefSeq gene summaries", "", "public domain", checksum(data / corpus.SUMMARIES)),
         Source("Gene Ontology terms, from the gene table", "", "CC BY 4.0"),
     ]
-    counts = Counts(table.ids, human, [], np.zeros(MAX_VOCABULARY, np.int64), 0, tallies, credits)
+    counts = Counts(table.ids, human, [], np.zeros(MAX_VOCABULARY, np.int64), 0, tallies, used)
     for batch in _batches(corpus.documents(data, texts)):
         frequencies, mentions = vectorize(document.text for document, _ in batch)
         counts.documents += len(batch)
