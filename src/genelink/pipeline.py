@@ -41,17 +41,25 @@ class Pipeline:
         """Rank the genes that a bare name may mean, given any text about it."""
         return self.linker.rank(_as_document(name).text, _as_document(context).text)
 
+    def explain(self, document: Document) -> list[list[Candidate]]:
+        """For each mention of an annotated document, its likeliest genes with their evidence."""
+        text = ParsedText(_as_document(document).text)
+        found = {span[:2]: span for span in self.recognizer.recognize([text])[0]}
+        spans = [found.get((m.start, m.end), Span(m.start, m.end)) for m in document.mentions]
+        return self.linker.explain(text, spans)
+
     def _annotate_batch(self, documents: list[Document]) -> list[Document]:
         texts = [ParsedText(document.text) for document in documents]
         spans = self.recognizer.recognize(texts)
         genes = self.linker.link(texts, spans)
         return [
-            replace(document, mentions=_mentions(document.text, *found))
+            replace(document, mentions=mentions(document.text, *found))
             for document, *found in zip(documents, spans, genes, strict=True)
         ]
 
 
-def _mentions(text: str, spans: list[Span], genes: list[list[Gene]]) -> list[Mention]:
+def mentions(text: str, spans: list[Span], genes: list[list[Gene]]) -> list[Mention]:
+    """A tentative span stays only if it was linked."""
     return [
         Mention(
             span.start,

@@ -23,6 +23,7 @@ from genelink.kb.orthologs import ortholog_groups
 from genelink.kb.sources import SourceFolder
 from genelink.kb.species import MAIN_TAXA, species_of
 from genelink.kb.taxonomy import Taxonomy
+from genelink.kb.terms import TermIndex
 from genelink.manifest import MANIFEST, write_manifest
 from genelink.text.keys import bag_key, name_key
 
@@ -84,6 +85,7 @@ def _write_genes(out: Path, genes: Sequence[Gene], groups: list[int]) -> None:
     save_array(out, "groups", groups, np.int32)
     save_array(out, "publications", publications, np.int32)
     save_array(out, "group_publications", most[groups], np.int32)
+    np.save(out / "group_fame.npy", np.log1p(most).astype(np.float16))
     save_array(out, "gene_types", [gene.gene_type for gene in genes], np.uint8)
     Ragged.save_inverse(out, "group_rows", groups, len(most))
     Strings.save(out, "locations", (gene.location for gene in genes))
@@ -148,6 +150,7 @@ def _write_names(
     bags = save_trie(out, "bags", set(bag_of.values()) - {""})
     _write_index(out, "bag_names", bags, names, bag_of)
     Bm25Index.build(bags.restore_key(bag).split() for bag in range(len(bags))).save(out / "bm25")
+    TermIndex.save(out, ((groups[row], bag_of[name]) for row, name, _ in entries))
 
 
 def _write_index(

@@ -18,15 +18,16 @@ def ortholog_groups(
 ) -> list[int]:
     """A group number for each gene, counted from 0 in order of first appearance.
 
-    Pairs are joined from the surest source down, unless that would put paralogs together.
+    Pairs are joined source by source, unless that would put paralogs together. Namesakes come
+    first: sequence pairs mouse Ccl2 with human CCL13, but authors mean the counterpart of CCL2.
     """
     rows = {gene.gene_id: row for row, gene in enumerate(genes)}
     members = [[row] for row in range(len(genes))]
     taxa = {gene.taxon for gene in genes}
     for first, second in chain(
+        _unambiguous_pairs(_namesakes(genes, vertebrates)),
         *(readers.gene_orthologs(path, taxa) for path in sources.all("gene_orthologs")),
         _unambiguous_pairs(_homologene_sets(sources, genes, rows)),
-        _unambiguous_pairs(_namesakes(genes, vertebrates)),
     ):
         if first not in rows or second not in rows:
             continue

@@ -19,8 +19,9 @@ from genelink.kb.model import (
     SpeciesForm,
 )
 from genelink.kb.species import MODEL_SPECIES, species_of
+from genelink.kb.terms import TermIndex
 from genelink.manifest import BUNDLE, read_manifest
-from genelink.text.keys import name_key
+from genelink.text.keys import bag_key, name_key
 
 __all__ = ["GeneTable", "GeneType", "KeyFlag", "NameEntry", "NameKind", "SpeciesForm"]
 
@@ -44,6 +45,9 @@ class GeneTable:
         self.groups = load_array(folder, "groups")
         self.publications = load_array(folder, "publications")
         self.group_publications = load_array(folder, "group_publications")
+        self.group_fame = load_array(folder, "group_fame")
+        """By group number, log(1 + publications) of its best-known gene."""
+        self.terms = TermIndex(folder, len(self.group_fame))
         self.gene_types = load_array(folder, "gene_types")
         self.keys = load_trie(folder, "keys")
         self.key_flags = load_array(folder, "key_flags")
@@ -114,7 +118,10 @@ class GeneTable:
 
     def orthologs(self, row: int) -> Array:
         """The rows in a gene's ortholog group, its own included."""
-        return self._group_rows.array(self.groups.item(row))
+        return self.group_rows(self.groups.item(row))
+
+    def group_rows(self, group: int) -> Array:
+        return self._group_rows.array(group)
 
     def flags(self, key: str) -> int:
         """A key's KeyFlag bits, or 0."""
@@ -128,6 +135,10 @@ class GeneTable:
     def by_bag(self, bag: str) -> list[NameEntry]:
         bag_id = self._bags.get(bag)
         return [] if bag_id is None else self._entries(self._bag_names[bag_id])
+
+    def has_name(self, name: str) -> bool:
+        """Whether some gene has this name, in any spelling or word order."""
+        return bool(self.exact(name_key(name)) or self.by_bag(bag_key(name)))
 
     def search(self, terms: Sequence[str], limit: int) -> list[tuple[str, float]]:
         """The bags that best match some `name_terms`, with their BM25 scores."""

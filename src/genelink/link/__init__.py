@@ -15,5 +15,8 @@ class Linker(Protocol):
     ) -> list[list[list[Gene]]]:
         """For each span of each text, its genes: none if rejected, several for an enumeration."""
 
+    def explain(self, text: ParsedText, spans: Sequence[Span]) -> list[list[Candidate]]:
+        """For each span, the candidates that were weighed, best first."""
+
     def rank(self, name: str, context: str) -> list[Candidate]:
         """The candidates for a bare name, best first, whatever the threshold."""

@@ -10,17 +10,17 @@ from genelink.text.keys import DASHES, GREEK, ROMAN
 MAX_RANGE = 20
 _MAX_LENGTH = 200
 
-_GREEK_LETTER = "|".join([*GREEK.values(), *GREEK])
-_PIECE = re.compile(rf"\d+|(?:{_GREEK_LETTER})(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+GREEK_LETTER = "|".join([*GREEK.values(), *GREEK])
+_PIECE = re.compile(rf"\d+|(?:{GREEK_LETTER})(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 SEPARATOR = r"\s*(?:,\s*(?:(?:and|or)\s)?|/|&|\s(?:and/or|and|or)\s)\s*"
-VARIANT = (
-    rf"[{DASHES}]?(?:(?:{_GREEK_LETTER}|[IVX]{{2,4}}|[A-Za-z])\d{{0,2}}"
-    rf"|\d{{1,3}}(?:(?:{_GREEK_LETTER}|[A-Za-z])\d{{0,2}})?)(?![^\W_])"
+_VARIANT_PATTERN = (
+    rf"[{DASHES}]?(?:(?:{GREEK_LETTER}|[IVX]{{2,4}}|[A-Za-z])\d{{0,2}}"
+    rf"|\d{{1,3}}(?:(?:{GREEK_LETTER}|[A-Za-z])\d{{0,2}})?)(?![^\W_])"
 )
 """What tells the members of a series apart: `2`, `-9`, `1A1`, `B`, `II`, `beta2`."""
 THROUGH = r"\s+(?:to|through)\s+"
 
-_SEPARATOR, _VARIANT = re.compile(SEPARATOR), re.compile(VARIANT)
+_SEPARATOR, _VARIANT = re.compile(SEPARATOR), re.compile(_VARIANT_PATTERN)
 _RANGE = re.compile(
     rf"(.*?[^\W\d]\W?)(\d{{1,4}}|(?<![A-Z])[A-Z])(?:(?:{THROUGH}|\s?[{DASHES}]\s?)(?:\1|[{DASHES}])?)"
     r"(\d{1,4}|[A-Z])(\s.*)?"
@@ -103,6 +103,6 @@ def _replace_end(name: str, variant: str) -> str:
     replaced = alike[-count] if len(alike) >= count else pieces[-1]
     start = replaced.start()
     word = replaced[0].lower()
-    if not (word.isdigit() or word in ROMAN or re.fullmatch(_GREEK_LETTER, word)):
+    if not (word.isdigit() or word in ROMAN or re.fullmatch(GREEK_LETTER, word)):
         start = replaced.end() - 1  # The last letter alone varies, as in `RhoA/B` or `CDKA/B`.
     return name[:start] + variant

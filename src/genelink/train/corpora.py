@@ -15,6 +15,8 @@ from genelink.document import Document
 from genelink.formats.labels import Entity, add_labels
 from genelink.text.keys import name_key
 
+NCBI_CORPORA = ("gnormplus", "nlm-gene", "biored")
+"""The corpora in which every gene is labelled and linked."""
 FOLDS = 3
 SENTENCE_FOLDS = 6
 """BC2GM's folds are only scored, so they can be smaller."""

@@ -46,7 +46,7 @@ def test_reproduce_fills_every_table(made_up_data, tmp_path):
         def names(self, row):
             return [SimpleNamespace(name=name) for name in self[row]]
 
-    tables = reproduce(made_up_data, tmp_path, Genes([["WNZ7", "walk"]]), seed=0)
+    tables = reproduce(made_up_data, Genes([["WNZ7", "walk"]]), seed=0)
     assert [len(table.rows) for table in tables] == [4, 8, 5, 5, 3, 5]
     assert all(len(row) == len(table.columns) for table in tables for row in table.rows)
     assert all(row[3] > 90 for row in tables[0].rows)

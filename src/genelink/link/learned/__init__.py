@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
+import json
 from pathlib import Path
 
 import numpy as np
@@ -20,18 +20,10 @@ from genelink.manifest import find_part, read_manifest
 PART, FORMAT_VERSION = "learned", 1
 
 
-def open_learned_linker(
-    bundle: Path, table: GeneTable, taxa: Set[int] | None, threshold: float | None
-) -> LearnedLinker:
+def open_learned_linker(bundle: Path, table: GeneTable) -> LearnedLinker:
     folder = find_part(bundle, PART)
     settings = read_manifest(folder, PART, FORMAT_VERSION).settings
-    not_species = frozenset((folder / "not_species.txt").read_text(encoding="utf-8").split())
-    reader = Reader(
-        table,
-        Usage.open(folder / "usage.marisa"),
-        CueScanner(table, not_species),
-        TopicModel(settings["topic_taxa"], np.load(folder / "topics.npy")),
-    )
+    reader = Reader(table, Usage.open(folder / "usage.marisa"), *open_topics(folder, table))
     rankers = Rankers(
         list(settings["species_weights"].values()),
         *(_scorer(folder / f"{name}.onnx") for name in ("group", "taxon", "verdict")),
@@ -41,9 +33,15 @@ def open_learned_linker(
         reader,
         Profiles(find_part(bundle, "profiles")),
         rankers,
-        taxa,
-        settings["threshold"] if threshold is None else threshold,
+        None,
+        settings["threshold"],
     )
+
+
+def open_topics(folder: Path, table: GeneTable) -> tuple[CueScanner, TopicModel]:
+    fields = json.loads((folder / "topics.json").read_bytes())
+    scanner = CueScanner(table, frozenset(fields["not_species"]))
+    return scanner, TopicModel(fields["taxa"], np.load(folder / "topics.npy"))
 
 
 def _scorer(model: Path) -> Scorer:

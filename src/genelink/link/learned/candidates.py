@@ -1,74 +1,35 @@
-"""The ortholog groups that a name may mean, and how well it matches each, whatever the text."""
+"""The ortholog groups that a name may mean, whatever the text around it."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
-from enum import IntEnum
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from genelink.cache import TextCache
 from genelink.kb.species import HUMAN
 from genelink.kb.store import GeneTable, KeyFlag, NameEntry, NameKind
-from genelink.link.learned.groups import Group, Groups
+from genelink.link.learned.groups import Groups
+from genelink.link.learned.matches import (
+    MAX_GROUPS,
+    Hit,
+    Level,
+    Match,
+    describe,
+    term_overlap,
+    total_uses,
+)
 from genelink.link.learned.usage import NO_GENE, Usage
-from genelink.link.learned.variants import Rewrite, prefix_taxon, variants
+from genelink.link.learned.variants import Rewrite, guesses, phrases, prefix_taxon, variants
 from genelink.text.enumerations import expand_enumeration
 from genelink.text.keys import bag_key, name_key, name_terms
 
 MAX_NAME_LENGTH = 200
-_MAX_GROUPS = 10
-_SEARCH_LIMIT = 12
+_SEARCH_LIMIT = 5
+_LEAST_OVERLAP, _LEAST_COVERAGE = 0.3, 0.5
 _NOT_LETTER = re.compile(r"[\W_]+")
-_SYMBOL, _FULL_NAME = NameKind.SYMBOL.value, NameKind.FULL_NAME.value
-
-
-class Level(IntEnum):
-    """How closely a name matches, from least to most."""
-
-    NONE = 0
-    APPROXIMATE = 1
-    FAMILY_MEMBER = 2
-    LEARNED = 3
-    LOOSE_VARIANT = 4
-    WORD_BAG = 5
-    VARIANT = 6
-    KEY = 7
-
-
-class Hit(NamedTuple):
-    """One gene's best match. Tuples compare from worst to best."""
-
-    level: int
-    overlap: float
-    is_symbol: bool
-    same_case: bool
-    rewrite: int
-    entry: NameEntry
-
-
-class MatchFeatures(NamedTuple):
-    level: int = 0
-    rewrite: int = -1
-    overlap: float = 0.0
-    name_covered: float = 0.0
-    numbers_differ: bool = False
-    same_case: bool = False
-    official_symbol: bool = False
-    official_name: bool = False
-    synonym: bool = False
-    former: bool = False
-    literature: bool = False
-    human_level: int = 0
-    taxa_matched: int = 0
-    in_family: bool = False
-    labelled_uses: int = 0
-    labelled_share: float = 0.0
-    mined_uses: int = 0
-    mined_share: float = 0.0
-    level_behind: int = 9
-    overlap_behind: float = 1.0
-    fame_behind: float = 0.0
+_DIGITS = re.compile(r"\d+")
+_SEPARATED_DIGITS = re.compile(r"\d\W+\d")
 
 
 class NameFeatures(NamedTuple):
@@ -84,23 +45,6 @@ class NameFeatures(NamedTuple):
     labelled_total: int
     labelled_family_share: float
     mined_total: int
-
-
-@dataclass(slots=True)
-class Match:
-    """How a name matches one ortholog group."""
-
-    group: Group
-    hits: dict[int, Hit] = field(default_factory=dict)
-    """By taxon."""
-    uses: dict[int, tuple[int, int]] = field(default_factory=dict)
-    """Labelled and unlabelled documents in which the name meant this group, by taxon."""
-    in_family: bool = False
-    features: MatchFeatures = MatchFeatures()
-
-    @property
-    def best(self) -> Hit:
-        return max(self.hits.values())
 
 
 class Lookup(NamedTuple):
@@ -124,196 +68,171 @@ def letter_case(name: str) -> int:
     return 0 if name.islower() else 2 if name.isupper() else 1 if name[1:].islower() else 3
 
 
+def is_gene_name(table: GeneTable, name: str) -> bool:
+    """Whether a name, as it stands or trimmed, is a gene's."""
+    return any(
+        table.has_name(spelling)
+        for spelling, rewrite in variants(name).items()
+        if rewrite < Rewrite.PLURAL
+    )
+
+
 class CandidateFinder:
     def __init__(self, table: GeneTable, usage: Usage) -> None:
         self._table = table
         self._usage = usage
-        self.groups = Groups(table, usage)
+        self._groups = Groups(table, usage)
         self.lookups = TextCache(self._look_up, size=20_000, max_length=MAX_NAME_LENGTH)
-
-    def is_known(self, name: str) -> bool:
-        """Whether a name, as it stands or trimmed, is a gene's."""
-        return any(
-            self._table.exact(name_key(spelling)) or self._table.by_bag(bag_key(spelling))
-            for spelling, rewrite in variants(name).items()
-            if rewrite < Rewrite.PLURAL
-        )
 
     def _look_up(self, name: str) -> Lookup:
         name = " ".join(name.split()) if len(name) <= MAX_NAME_LENGTH else ""
-        key, terms = name_key(name), name_terms(name)
-        matches: dict[int, Match] = {}
-        spellings = variants(name)
-        for spelling, rewrite in spellings.items():
-            level = (
-                Level.KEY
-                if rewrite == Rewrite.NONE
-                else Level.VARIANT
-                if rewrite < Rewrite.PLURAL
-                else Level.LOOSE_VARIANT
-            )
-            entries = self._table.exact(name_key(spelling))
-            self._add(matches, entries, level, spelling, rewrite)
-            if rewrite in (
-                Rewrite.NONE,
-                Rewrite.TRIMMED,
-                Rewrite.PARENTHESIS,
-                Rewrite.FIRST_MEMBER,
-            ):
-                by_bag = [e for e in self._table.by_bag(bag_key(spelling)) if e not in entries]
-                self._add(matches, by_bag, min(level, Level.WORD_BAG), spelling, rewrite)
-        best_level = max((match.best.level for match in matches.values()), default=Level.NONE)
-        parts = expand_enumeration(name, self.is_known) if best_level < Level.KEY else []
-        if not parts and (best_level < Level.WORD_BAG or not self._has_human(matches)):
-            self._add_approximate(matches, name, terms)
-        for row in self._table.family_members(key)[:_MAX_GROUPS]:
-            self._add_gene(matches, row, Level.FAMILY_MEMBER).in_family = True
-        family_uses = self._add_learned(matches, key)
-        flags = self._table.flags(key)
-        ranked = _describe_matches(matches, terms, family_uses)
-        top = next(iter(ranked.values())).features.level if ranked else 0
-        labelled, mined = _total_uses(*matches.values())
-        prefixed = any(m.best.rewrite == Rewrite.SPECIES_PREFIX for m in ranked.values())
+        search = _Search(self._table, self._groups, name)
+        search.add_spellings()
+        parts = []
+        if search.level < Level.KEY:
+            parts = expand_enumeration(name, lambda part: is_gene_name(self._table, part))
+        if not parts:
+            search.add_guesses()
+        search.add_family()
+        family_uses = search.add_learned(self._usage)
+        if not parts and not search.is_settled:
+            search.add_similar()
+        matches = describe(search.matches.values(), search.terms, family_uses)
+
+        level, flags = search.level, self._table.flags(search.key)
+        labelled, mined = total_uses(matches)
         features = NameFeatures(
-            length=len(key),
+            length=len(search.key),
             words=name.count(" ") + 1,
             letter_case=letter_case(name),
-            has_digit=not key.isalpha(),
-            plural=Rewrite.PLURAL in spellings.values(),
+            has_digit=not search.key.isalpha(),
+            plural=name.endswith("s"),
             is_family=bool(flags & KeyFlag.FAMILY.value),
             is_cell_line=bool(flags & KeyFlag.CELL_LINE.value),
-            best_level=top,
-            rivals=sum(match.features.level == top for match in ranked.values()),
+            best_level=level,
+            rivals=sum([match.best.level == level for match in matches]),
             labelled_total=labelled + family_uses,
             labelled_family_share=family_uses / (labelled + family_uses + 0.5),
             mined_total=mined,
         )
-        taxon = prefix_taxon(name) if prefixed or top < Level.KEY or name[1:2].isupper() else None
-        hits = [(t, hit) for match in ranked.values() for t, hit in match.hits.items()]
-        listed_in = {t for t, hit in hits if hit.level >= Level.WORD_BAG}
-        cased_as_in = {t for t, hit in hits if hit.is_symbol and hit.same_case}
+        hits = [(taxon, hit) for match in matches for taxon, hit in match.hits.items()]
+        # The `m` of mTOR is no prefix: without it, the name is not the same gene's symbol.
+        is_own_symbol = any(hit.is_symbol and hit.level == Level.KEY for _, hit in hits)
         return Lookup(
-            ranked,
+            {match.group.number: match for match in matches},
             features,
-            frozenset(terms),
-            taxon,
-            tuple(n for n, match in ranked.items() if match.features.level >= Level.WORD_BAG),
-            tuple(listed_in),
-            tuple(cased_as_in),
+            search.terms,
+            None if is_own_symbol else prefix_taxon(name),
+            tuple(match.group.number for match in matches if match.best.level >= Level.WORD_BAG),
+            tuple({taxon for taxon, hit in hits if hit.level >= Level.WORD_BAG}),
+            tuple({taxon for taxon, hit in hits if hit.is_symbol and hit.same_case}),
             parts,
         )
 
-    @staticmethod
-    def _has_human(matches: dict[int, Match]) -> bool:
-        return any(HUMAN in match.group.members for match in matches.values())
+
+class _Search:
+    """Collects one name's matches, from the surest kinds to the loosest."""
+
+    def __init__(self, table: GeneTable, groups: Groups, name: str) -> None:
+        self._table, self._groups, self._name = table, groups, name
+        self.key, self.terms = name_key(name), frozenset(name_terms(name))
+        self.matches: dict[int, Match] = {}
+        self.level: int = Level.NONE
+
+    @property
+    def is_settled(self) -> bool:
+        """Names that only another species lists are often loose names of a human gene."""
+        return any(
+            match.best.level >= Level.WORD_BAG and HUMAN in match.group.members
+            for match in self.matches.values()
+        )
+
+    def add_spellings(self) -> None:
+        for spelling, rewrite in variants(self._name).items():
+            level = Level.VARIANT if rewrite < Rewrite.PLURAL else Level.LOOSE_VARIANT
+            entries = self._table.exact(name_key(spelling))
+            if _SEPARATED_DIGITS.search(self._name) and rewrite != Rewrite.MICRO_RNA:
+                # Keys drop punctuation, and IL-1/2 is not IL-12.
+                numbers = _DIGITS.findall(self._name)
+                entries = [entry for entry in entries if _DIGITS.findall(entry.name) == numbers]
+            self._add(entries, level if rewrite else Level.KEY, spelling, rewrite)
+            if rewrite <= Rewrite.PARENTHESIS:
+                seen = set(entries)
+                reordered = [e for e in self._table.by_bag(bag_key(spelling)) if e not in seen]
+                self._add(reordered, Level.WORD_BAG, spelling, rewrite)
+
+    def add_guesses(self) -> None:
+        for spelling, rewrite in guesses(self._name, boldly=not self.is_settled):
+            entries = self._table.exact(name_key(spelling))
+            self._add(entries, Level.LOOSE_VARIANT, spelling, rewrite)
+
+    def add_family(self) -> None:
+        members = self._table.family_members(self.key)
+        for row in sorted(members, key=self._table.publications.item, reverse=True)[:MAX_GROUPS]:
+            self._add_gene(row, Level.FAMILY_MEMBER).in_family = True
+
+    def add_learned(self, usage: Usage) -> int:
+        """Add the genes that the name has meant, and count its uses for a family."""
+        family_uses = 0
+        for gene_id, labelled, mined in usage.of_name(self.key):
+            if gene_id == NO_GENE:
+                family_uses = labelled
+            elif (row := self._table.row(gene_id)) is not None:
+                match = self.matches.get(self._table.groups.item(row))
+                if match is None or match.best.level < Level.LEARNED:
+                    match = self._add_gene(row, Level.LEARNED)
+                match.uses[self._table.taxa.item(row)] = labelled, mined
+        return family_uses
+
+    def add_similar(self) -> None:
+        table = self._table
+        for phrase in phrases(self._name):
+            if entries := table.exact(name_key(phrase)):
+                overlap = term_overlap(self.terms, set(name_terms(phrase)))
+                self._add(entries[: 2 * MAX_GROUPS], Level.PHRASE_WITHIN, phrase, overlap=overlap)
+        if len(self.terms) < 2:
+            return
+        for bag, _ in table.search(sorted(self.terms), _SEARCH_LIMIT):
+            overlap = term_overlap(self.terms, set(bag.split()))
+            if overlap > _LEAST_OVERLAP:
+                entries = table.by_bag(bag)[:MAX_GROUPS]
+                self._add(entries, Level.APPROXIMATE, self._name, overlap=overlap)
+        groups, shares = table.terms.cover(self.terms, list(self.matches))
+        promise = shares + table.group_fame.take(groups) / 100
+        for at in (-promise).argsort(kind="stable")[:_SEARCH_LIMIT].tolist():
+            if shares[at] >= _LEAST_COVERAGE and groups.item(at) not in self.matches:
+                group = self._groups.numbered(groups.item(at))
+                entry = NameEntry(group.lead, table.full_name(group.lead), NameKind.FULL_NAME.value)
+                overlap = term_overlap(self.terms, set(name_terms(entry.name)))
+                self._add([entry], Level.SCATTERED_WORDS, self._name, overlap=overlap)
+        places = groups.searchsorted(list(self.matches))
+        for match, share in zip(self.matches.values(), shares[places].tolist(), strict=True):
+            match.coverage = share
 
     def _add(
         self,
-        matches: dict[int, Match],
-        entries: list[NameEntry],
+        entries: Iterable[NameEntry],
         level: int,
         spelling: str,
         rewrite: int = Rewrite.NONE,
         overlap: float = 1.0,
     ) -> None:
-        letters = _NOT_LETTER.sub("", spelling) if entries else ""
+        letters = None
         for entry in entries:
-            match = self._match(matches, entry.row)
-            taxon = self._table.taxa.item(entry.row)
+            letters = letters or _NOT_LETTER.sub("", spelling)
             same_case = entry.name == spelling or _NOT_LETTER.sub("", entry.name) == letters
-            hit = Hit(level, overlap, bool(entry.kind & _SYMBOL), same_case, rewrite, entry)
+            is_symbol = bool(entry.kind & NameKind.SYMBOL.value)
+            hit = Hit(level, overlap, is_symbol, same_case, rewrite, entry)
+            number, taxon = self._table.groups.item(entry.row), self._table.taxa.item(entry.row)
+            match = self.matches.get(number)
+            if match is None:
+                match = self.matches[number] = Match(self._groups.numbered(number), hit)
             if taxon not in match.hits or hit[:4] > match.hits[taxon][:4]:
                 match.hits[taxon] = hit
+                if hit[:4] > match.best[:4]:
+                    match.best = hit
+            self.level = max(self.level, level)
 
-    def _match(self, matches: dict[int, Match], row: int) -> Match:
-        number = self._table.groups.item(row)
-        if number not in matches:
-            matches[number] = Match(self.groups.of_row(row))
-        return matches[number]
-
-    def _add_gene(self, matches: dict[int, Match], row: int, level: Level) -> Match:
-        self._add(matches, [NameEntry(row, self._table.symbol(row), 0)], level, "", overlap=0.0)
-        return self._match(matches, row)
-
-    def _add_approximate(self, matches: dict[int, Match], name: str, terms: list[str]) -> None:
-        wanted = set(terms)
-        scored = []
-        for bag, _ in self._table.search(terms, _SEARCH_LIMIT):
-            found = set(bag.split())
-            scored.append((_weight(wanted & found) / _weight(wanted | found), bag))
-        for overlap, bag in sorted(scored, reverse=True)[: _SEARCH_LIMIT // 2]:
-            if overlap > 0.3:
-                entries = self._table.by_bag(bag)[: 2 * _MAX_GROUPS]
-                self._add(matches, entries, Level.APPROXIMATE, name, overlap=overlap)
-
-    def _add_learned(self, matches: dict[int, Match], key: str) -> int:
-        """Add the genes that the name has meant, and count its uses for a family."""
-        family_uses = 0
-        for gene_id, labelled, mined in self._usage.of_name(key):
-            if gene_id == NO_GENE:
-                family_uses = labelled
-            elif (row := self._table.row(gene_id)) is not None:
-                match = self._match(matches, row)
-                if not match.hits or match.best.level < Level.LEARNED:
-                    self._add_gene(matches, row, Level.LEARNED)
-                match.uses[self._table.taxa.item(row)] = labelled, mined
-        return family_uses
-
-
-def _weight(terms: set[str]) -> float:
-    return sum(min(len(term) + 1, 6) for term in terms)
-
-
-def _total_uses(*matches: Match) -> tuple[int, int]:
-    uses = [use for match in matches for use in match.uses.values()]
-    return sum(labelled for labelled, _ in uses), sum(mined for _, mined in uses)
-
-
-def _describe_matches(
-    matches: dict[int, Match], terms: list[str], family_uses: int
-) -> dict[int, Match]:
-    """The likeliest matches, with their features."""
-
-    def promise(match: Match) -> tuple[bool, int, float, float]:
-        best = match.best
-        return bool(match.uses), best.level, best.overlap, match.group.features.fame
-
-    ranked = sorted(matches.values(), key=promise, reverse=True)[:_MAX_GROUPS]
-    if not ranked:
-        return {}
-    top = max(match.best for match in ranked)
-    most_fame = max(m.group.features.fame for m in ranked if m.best.level == top.level)
-    all_labelled, all_mined = _total_uses(*ranked)
-    wanted = set(terms)
-    for match in ranked:
-        best = match.best
-        closest = [hit for hit in match.hits.values() if hit.level == best.level]
-        kinds = 0
-        for hit in closest:
-            kinds |= hit.entry.kind
-        found = set(name_terms(best.entry.name)) if best.level == Level.APPROXIMATE else wanted
-        labelled, mined = _total_uses(match)
-        match.features = MatchFeatures(
-            level=best.level,
-            rewrite=best.rewrite,
-            overlap=best.overlap,
-            name_covered=_weight(wanted & found) / (_weight(wanted) or 1),
-            numbers_differ=any(len(term) == 1 or term.isdigit() for term in wanted ^ found),
-            same_case=any(hit.same_case for hit in closest),
-            official_symbol=bool(kinds & _SYMBOL),
-            official_name=bool(kinds & _FULL_NAME),
-            synonym=bool(kinds & NameKind.SYNONYM.value),
-            former=bool(kinds & NameKind.FORMER.value),
-            literature=bool(kinds & NameKind.LITERATURE.value),
-            human_level=match.hits[HUMAN].level if HUMAN in match.hits else 0,
-            taxa_matched=len(closest),
-            in_family=match.in_family,
-            labelled_uses=labelled,
-            labelled_share=labelled / (all_labelled + family_uses + 0.5),
-            mined_uses=mined,
-            mined_share=mined / (all_mined + 1),
-            level_behind=top.level - best.level,
-            overlap_behind=top.overlap - best.overlap,
-            fame_behind=most_fame - match.group.features.fame,
-        )
-    return {match.group.number: match for match in ranked}
+    def _add_gene(self, row: int, level: Level) -> Match:
+        self._add([NameEntry(row, self._table.symbol(row), 0)], level, "", overlap=0.0)
+        return self.matches[self._table.groups.item(row)]

@@ -52,6 +52,17 @@ REAGENT_WORDS = frozenset(
 )
 """After a species, these make it the source of a tool, as in `yeast two-hybrid`."""
 
+HOST_WORDS = frozenset(
+    "nude athymic scid nodscid nsg nunu immunodeficient immunocompromised xenograft xenografts "
+    "xenografted bearing tumorbearing orthotopic".split()
+)
+"""Beside a species, these make it the host of another's cells."""
+MUTANT_WORDS = frozenset(
+    "knockout ko cko knockin null deficient mutant mutants transgenic lacking homozygous "
+    "heterozygous embryo embryos wildtype".split()
+)
+"""Beside a species, these make its own genes the subject."""
+
 PREFIX_TAXA = _by_word(
     {
         HUMAN: "rh hu Hs h",

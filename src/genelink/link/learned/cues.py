@@ -12,7 +12,14 @@ from zlib import crc32
 from genelink.cache import TextCache
 from genelink.kb.species import HUMAN
 from genelink.kb.store import GeneTable, KeyFlag, SpeciesForm
-from genelink.link.learned.cue_words import PERSON_WORDS, REAGENT_WORDS, SPECIES_WORDS, STRAIN_KEYS
+from genelink.link.learned.cue_words import (
+    HOST_WORDS,
+    MUTANT_WORDS,
+    PERSON_WORDS,
+    REAGENT_WORDS,
+    SPECIES_WORDS,
+    STRAIN_KEYS,
+)
 from genelink.text.keys import name_key, name_terms
 from genelink.text.tokens import WORD
 
@@ -23,6 +30,7 @@ TOPIC_BUCKETS = 1 << 16
 _GENE_FLAGS = int(KeyFlag.SYMBOL | KeyFlag.SYNONYM | KeyFlag.FAMILY)
 _GENUS = re.compile(r"\W?[A-Z](?:[a-z]{2,}|\.)")
 _BAND = re.compile(r"(?<![^\W_])(?:\d{1,2}|[XY])[pq]\d{1,2}")
+_GENOTYPE = re.compile(r"(?:[-−+]|fl|flox)/(?:[-−+]|fl)")
 _LONGEST_SPECIES_NAME = 4
 
 
@@ -31,6 +39,8 @@ class CueKind(IntEnum):
     PERSON = 1
     CELL_LINE = 2
     REAGENT = 3
+    HOST = 4
+    MUTANT = 5
 
 
 class Cue(NamedTuple):
@@ -38,6 +48,10 @@ class Cue(NamedTuple):
     end: int
     taxon: int
     kind: CueKind
+
+    @property
+    def is_name(self) -> bool:
+        return self.kind in (CueKind.NAME, CueKind.MUTANT)
 
 
 class Scan(NamedTuple):
@@ -65,6 +79,20 @@ def band(location: str) -> str:
     return found[0] if found else ""
 
 
+def _role(pieces: list[str], chunks: list[_Chunk], first: int, last: int) -> CueKind:
+    """What the words beside a species' name make of it."""
+    after = {word for c in chunks[last + 1 : last + 2] for word in (c.key, *c.terms[:1])}
+    if after & REAGENT_WORDS and pieces[last][-1].isalnum():
+        return CueKind.REAGENT
+    before = slice(max(first - 2, 0), first)
+    beside = after.union(*((chunk.key, *chunk.terms[-1:]) for chunk in chunks[before]))
+    if beside & HOST_WORDS:
+        return CueKind.HOST
+    if beside & MUTANT_WORDS or any(map(_GENOTYPE.search, pieces[before])):
+        return CueKind.MUTANT
+    return CueKind.NAME
+
+
 class CueScanner:
     def __init__(self, table: GeneTable, not_species: Set[str]) -> None:
         """`not_species` lists keys in the taxonomy that text mostly uses in another sense."""
@@ -84,9 +112,7 @@ class CueScanner:
                 while cues and start <= cues[-1].start:
                     cues.pop()
                 if not cues or start >= cues[-1].end:
-                    following = chunks[last + 1] if last + 1 < len(chunks) else chunks[last]
-                    is_tool = not REAGENT_WORDS.isdisjoint((following.key, *following.terms[:1]))
-                    kind = CueKind.REAGENT if is_tool and cue.kind == CueKind.NAME else cue.kind
+                    kind = cue.kind or _role(pieces, chunks, first, last)
                     cues.append(Cue(start, end, self.known(cue.taxon), kind))
         return Scan(cues, set(chain.from_iterable(topics)), set(chain.from_iterable(terms)))
 

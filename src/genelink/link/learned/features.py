@@ -11,14 +11,14 @@ from collections.abc import Iterator
 from math import isnan
 from typing import NamedTuple
 
-from genelink.link.learned.candidates import Level, Match, MatchFeatures, NameFeatures
+from genelink.link.learned.candidates import NameFeatures
 from genelink.link.learned.groups import Group, GroupFeatures
+from genelink.link.learned.matches import NO_MATCH, Level, Match, MatchFeatures
 from genelink.link.learned.reading import Reading, Sense
 from genelink.link.learned.species import TaxonEvidence
 from genelink.link.profiles import Profiles
 
 Row = tuple[float, ...]
-_NO_MATCH = MatchFeatures()
 _LEAST_PRIOR = 0.004
 
 
@@ -26,7 +26,9 @@ class _LongForm(NamedTuple):
     long_best_level: int
     long_level: int
     long_overlap: float
-    long_numbers_differ: bool
+    long_coverage: float
+    long_coverage_behind: float
+    long_numbers_missing: bool
     long_official: bool
     long_uses: int
     long_level_behind: int
@@ -102,7 +104,7 @@ GROUP_FEATURES = (
 TAXON_FEATURES = (*TaxonEvidence._fields, *_Place._fields)
 VERDICT_FEATURES = (*_Verdict._fields, *GROUP_FEATURES)
 
-_NO_LONG_FORM = _LongForm(-1, -1, -1, False, False, -1, -1, -1, False, -1)
+_NO_LONG_FORM = _LongForm(-1, -1, -1, -1, -1, False, False, -1, -1, -1, False, -1)
 
 
 def group_rows(reading: Reading, profiles: Profiles) -> Iterator[list[Row]]:
@@ -148,7 +150,7 @@ def group_rows(reading: Reading, profiles: Profiles) -> Iterator[list[Row]]:
                 sense.is_part,
             )
             rows.append(
-                (match.features if match else _NO_MATCH)
+                (match.features if match else NO_MATCH)
                 + sense.lookup.features
                 + group.features
                 + _long_form(sense, group, long_match)
@@ -160,13 +162,15 @@ def group_rows(reading: Reading, profiles: Profiles) -> Iterator[list[Row]]:
 def _long_form(sense: Sense, group: Group, match: Match | None) -> _LongForm:
     if sense.long_lookup is None:
         return _NO_LONG_FORM
-    features = match.features if match else _NO_MATCH
+    features = match.features if match else NO_MATCH
     terms = sense.long_lookup.terms
     return _LongForm(
         sense.long_lookup.features.best_level,
         features.level,
         features.overlap,
-        features.numbers_differ,
+        features.coverage,
+        features.coverage_behind,
+        features.numbers_missing,
         features.official_name,
         features.labelled_uses + features.mined_uses,
         features.level_behind,
@@ -187,7 +191,7 @@ def taxon_rows(reading: Reading) -> Iterator[dict[int, Row]]:
     for sense in reading.senses:
         group, (match, long_match) = sense.group, sense.matches(sense.group)
         hits, long_hits = match.hits if match else {}, long_match.hits if long_match else {}
-        features = match.features if match else _NO_MATCH
+        features = match.features if match else NO_MATCH
         around = [reading.cues_around(reading.spans[index]) for index in sense.spans[:20]]
         attached = sense.attached.taxon if sense.attached else None
         prefixed = sense.lookup.prefix_taxon

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from math import log1p
 from typing import NamedTuple
 
 from genelink.kb.species import HUMAN
@@ -29,8 +28,9 @@ class Group(NamedTuple):
     number: int
     members: dict[int, int]
     """A row for each taxon."""
+    lead: int
+    """The row of the gene that stands for the group: the human one, if there is one."""
     lead_id: int
-    """The gene whose profile stands for the group: the human one, if there is one."""
     stem: str
     """The letters that its symbol shares with its paralogs'."""
     band: str
@@ -43,28 +43,26 @@ class Groups:
     def __init__(self, table: GeneTable, usage: Usage) -> None:
         self._table = table
         self._usage = usage
-        self._by_number = lru_cache(maxsize=30_000)(self._describe)
+        self.numbered = lru_cache(maxsize=30_000)(self._describe)
 
-    def of_row(self, row: int) -> Group:
-        return self._by_number(self._table.orthologs(row).item(0))
-
-    def _describe(self, first_row: int) -> Group:
+    def _describe(self, number: int) -> Group:
         table = self._table
-        rows = table.orthologs(first_row)
+        rows = table.group_rows(number)
         members = dict(zip(table.taxa[rows[::-1]].tolist(), rows[::-1].tolist(), strict=True))
-        lead = members.get(HUMAN, first_row)
+        lead = members.get(HUMAN, rows.item(0))
         lead_id = table.ids.item(lead)
         stem = _STEM.match(table.symbol(lead))
         features = GroupFeatures(
-            log1p(table.group_publications.item(lead)),
+            table.group_fame.item(number),
             len(members),
             HUMAN in members,
             table.gene_types.item(lead),
             *self._usage.of_gene(lead_id),
         )
         return Group(
-            table.groups.item(lead),
+            number,
             members,
+            lead,
             lead_id,
             stem[0].lower() if stem else "",
             band(table.location(lead)),

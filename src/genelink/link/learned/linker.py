@@ -8,20 +8,25 @@ from dataclasses import dataclass
 from genelink.document import Candidate, Evidence, Gene, Span
 from genelink.kb.store import GeneTable
 from genelink.link.learned import ranking
-from genelink.link.learned.candidates import CandidateFinder, Level
+from genelink.link.learned.candidates import CandidateFinder
 from genelink.link.learned.cues import CueScanner
+from genelink.link.learned.matches import Level
 from genelink.link.learned.ranking import Scorer
 from genelink.link.learned.reading import Reading, Sense
 from genelink.link.learned.species import TopicModel, taxon_evidence
 from genelink.link.learned.usage import Usage
-from genelink.link.profiles import Profiles
+from genelink.link.profiles import Context, Profiles
+from genelink.text.keys import name_key
 from genelink.text.parsed import ParsedText
 
 _LEAST_LISTED_CHANCE = 0.0005
+_CONTEXT_WORDS = 5
 _MATCH_WORDS = {
     Level.KEY: "exact",
     Level.LEARNED: "learned",
+    Level.SCATTERED_WORDS: "approximate",
     Level.APPROXIMATE: "approximate",
+    Level.PHRASE_WITHIN: "approximate",
     Level.FAMILY_MEMBER: "family",
 }
 
@@ -63,6 +68,13 @@ class LearnedLinker:
     def link(
         self, texts: Sequence[ParsedText], spans: Sequence[Sequence[Span]]
     ) -> list[list[list[Gene]]]:
+        readings = self.judge(texts, spans)
+        return [self.genes(readings[n]) if n in readings else [] for n in range(len(texts))]
+
+    def judge(
+        self, texts: Sequence[ParsedText], spans: Sequence[Sequence[Span]]
+    ) -> dict[int, Reading]:
+        """A fully ranked reading of each text that has spans, by the text's index."""
         readings = {
             index: self.reader.read(text, found)
             for index, (text, found) in enumerate(zip(texts, spans, strict=True))
@@ -72,7 +84,7 @@ class LearnedLinker:
         self._rank_groups(batch)
         ranking.rank_taxa(batch, self.rankers.taxon, self.taxa)
         ranking.judge(batch, self.rankers.verdict)
-        return [self.genes(readings[n]) if n in readings else [] for n in range(len(texts))]
+        return readings
 
     def genes(self, reading: Reading) -> list[list[Gene]]:
         """Each span's genes, once the reading's senses have been judged."""
@@ -94,17 +106,24 @@ class LearnedLinker:
             return []
         # The name goes last, so that a context such as "mouse" stands right before it.
         text = f"{context} {name}"
-        reading = self.reader.read(ParsedText(text), [Span(len(context) + 1, len(text))])
+        return self.explain(ParsedText(text), [Span(len(context) + 1, len(text))])[0]
+
+    def explain(self, text: ParsedText, spans: Sequence[Span]) -> list[list[Candidate]]:
+        """A candidate's confidence is its chance, given that the name is a gene's at all."""
+        reading = self.reader.read(text, spans)
         self._rank_groups([reading])
-        candidates: dict[int, Candidate] = {}
+        context = self.profiles.context(text.text)
+        candidates: list[list[Candidate]] = [[] for _ in spans]
         for choice in range(max((len(sense.groups) for sense in reading.senses), default=0)):
-            for sense in reading.senses:
-                sense.choice = min(choice, len(sense.groups) - 1)
+            senses = [sense for sense in reading.senses if choice < len(sense.groups)]
+            for sense in senses:
+                sense.choice = choice
             ranking.rank_taxa([reading], self.rankers.taxon, self.taxa)
-            for sense in reading.senses:
-                for candidate in self._candidates(reading, sense):
-                    candidates.setdefault(candidate.id, candidate)
-        return sorted(candidates.values(), key=lambda candidate: -candidate.confidence)
+            for sense in senses:
+                found = self._candidates(reading, sense, context)
+                for index in sense.spans:
+                    candidates[index] += found
+        return [sorted(found, key=lambda each: -each.confidence) for found in candidates]
 
     def _rank_groups(self, readings: Sequence[Reading]) -> None:
         for reading in readings:
@@ -115,7 +134,7 @@ class LearnedLinker:
     def _allowed_row(self, sense: Sense, taxon: int) -> int | None:
         return sense.row(taxon) if self.taxa is None or taxon in self.taxa else None
 
-    def _candidates(self, reading: Reading, sense: Sense) -> list[Candidate]:
+    def _candidates(self, reading: Reading, sense: Sense, context: Context) -> list[Candidate]:
         candidates = []
         for taxon, chance in sense.taxon_chances.items():
             row = self._allowed_row(sense, taxon)
@@ -128,23 +147,25 @@ class LearnedLinker:
                         self.table.full_name(row),
                         taxon,
                         round(confidence, 3),
-                        self._evidence(reading, sense, taxon),
+                        self._evidence(reading, sense, taxon, context),
                     )
                 )
         return candidates
 
-    def _evidence(self, reading: Reading, sense: Sense, taxon: int) -> Evidence:
+    def _evidence(self, reading: Reading, sense: Sense, taxon: int, context: Context) -> Evidence:
         matches = [match for match in sense.matches(sense.group) if match]
         own_hits = [match.hits[taxon] for match in matches if taxon in match.hits]
         hit = max(own_hits or [match.best for match in matches])
-        cues = [cue for cue in (sense.attached, *reading.cues) if cue and cue.taxon == taxon]
-        context = self.profiles.context(reading.text[: reading.spans[0].start])
+        cues = (sense.attached, reading.first_cues.get(taxon))
+        cue = next((cue for cue in cues if cue and cue.taxon == taxon), None)
+        words = self.profiles.shared_words(context, sense.group.lead_id, _CONTEXT_WORDS + 1)
+        own_key = name_key(sense.name)
         return Evidence(
             hit.entry.name,
             _MATCH_WORDS.get(Level(hit.level), "variant") if own_hits else "ortholog",
             sense.long_form,
-            reading.text[cues[0].start : cues[0].end] if cues else None,
-            self.profiles.shared_words(context, sense.group.lead_id, 5),
+            reading.text[cue.start : cue.end] if cue else None,
+            tuple(word for word in words if word != own_key)[:_CONTEXT_WORDS],
         )
 
 

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from genelink.document import Span
-from genelink.link.learned.candidates import CandidateFinder, Lookup, Match
+from genelink.link.learned.candidates import CandidateFinder, Lookup
 from genelink.link.learned.cues import Cue, CueKind, CueScanner
 from genelink.link.learned.groups import Group
+from genelink.link.learned.matches import Match
 from genelink.text.parsed import ParsedText
 
 _SPELLING_NOISE = re.compile(r"[\W_]+")
@@ -23,6 +24,7 @@ _AFTER_NAME = re.compile(
     r"(?:(?:in|from|of)\s(?:the\s)?)?"
 )
 _NEAR = 40
+_BYSTANDERS = (CueKind.REAGENT, CueKind.HOST)
 
 
 @dataclass(slots=True)
@@ -84,7 +86,8 @@ class Reading:
         self.text = parsed.text
         self.spans = spans
         self.scan = scanner.scan(parsed.text)
-        self.cues = [cue for cue in self.scan.cues if cue.kind != CueKind.REAGENT]
+        self.cues = [cue for cue in self.scan.cues if cue.kind not in _BYSTANDERS]
+        self.first_cues = {cue.taxon: cue for cue in reversed(self.cues)}
         self._cue_starts = [cue.start for cue in self.cues]
         self._sentence_ends = [end for _, end in parsed.sentences]
         self.title_end = self._sentence_ends[0] if self._sentence_ends else 0
@@ -103,13 +106,13 @@ class Reading:
 
     def _attached_cue(self, span: Span) -> Cue | None:
         after = bisect_left(self._cue_starts, span.end)
-        if after and (cue := self.cues[after - 1]).kind == CueKind.NAME:
+        if after and (cue := self.cues[after - 1]).is_name:
             if cue.end > span.start or (
                 span.start - cue.end < _NEAR
                 and _BEFORE_NAME.fullmatch(self.text, cue.end, span.start)
             ):
                 return cue
-        if after < len(self.cues) and (cue := self.cues[after]).kind == CueKind.NAME:
+        if after < len(self.cues) and (cue := self.cues[after]).is_name:
             if cue.start - span.end < _NEAR and _AFTER_NAME.fullmatch(
                 self.text, span.end, cue.start
             ):
@@ -130,6 +133,17 @@ class Reading:
                 short_forms.setdefault(_spelling(long_form), short_form)
         return long_forms, short_forms
 
+    def _local_taxa(self, uses: list[tuple[Span, Cue | None]]) -> list[int | None]:
+        """The species at each use of a name, or else in its sentence, if the uses differ."""
+        taxa: list[int | None] = []
+        for span, cue in uses:
+            near = {cue.taxon} if cue else self.cues_around(span)[1]
+            taxa.append(next(iter(near)) if len(near) == 1 else None)
+        stated = [taxon for taxon in taxa if taxon is not None]
+        if len(set(stated)) < 2:
+            return [stated[0] if stated else None] * len(uses)
+        return taxa
+
     def _gather(self, parsed: ParsedText, finder: CandidateFinder) -> list[Sense]:
         long_forms, short_forms = self._definitions(parsed)
         found: dict[str, list[tuple[int, int, str, bool, Cue | None]]] = {}
@@ -144,10 +158,10 @@ class Reading:
             # A name keeps one sense unless the text itself gives it to two species.
             cues = {cue.taxon: cue for *_, cue in uses if cue}
             by_taxon: dict[int | None, Sense] = {}
-            for index, place, name, is_part, cue in uses:
-                taxon = cue.taxon if cue else next(iter(cues)) if len(cues) == 1 else None
+            taxa = self._local_taxa([(self.spans[index], cue) for index, *_, cue in uses])
+            for (index, place, name, is_part, cue), taxon in zip(uses, taxa, strict=True):
                 if taxon not in by_taxon:
-                    attached = None if taxon is None else cues[taxon]
+                    attached = None if taxon is None else cues.get(taxon)
                     sense = Sense(name, finder.lookups[name], attached, is_part=is_part)
                     _define(sense, long_forms.get(spelling), finder)
                     by_taxon[taxon] = sense

@@ -29,6 +29,8 @@ class TaxonEvidence(NamedTuple):
     persons: float
     cell_lines: float
     reagents: float
+    hosts: float
+    mutants: float
     cue_share: float
     in_title: bool
     is_first: bool
@@ -77,11 +79,13 @@ def taxon_evidence(
             taxon == RAT,
             taxon == OTHER_TAXON,
             max(topics.get(taxon, topics[OTHER_TAXON]), -8.0),
-            (taxon, CueKind.NAME) in kinds,
+            (taxon, CueKind.NAME) in kinds or (taxon, CueKind.MUTANT) in kinds,
             log1p(kinds.get((taxon, CueKind.NAME), 0)),
             log1p(kinds.get((taxon, CueKind.PERSON), 0)),
             log1p(kinds.get((taxon, CueKind.CELL_LINE), 0)),
             log1p(kinds.get((taxon, CueKind.REAGENT), 0)),
+            log1p(kinds.get((taxon, CueKind.HOST), 0)),
+            log1p(kinds.get((taxon, CueKind.MUTANT), 0)),
             cued.get(taxon, 0) / (len(reading.cues) + 0.5),
             taxon in in_title,
             taxon == first,

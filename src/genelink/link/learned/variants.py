@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 
 from genelink.link.learned.cue_words import PREFIX_TAXA, SPECIES_WORDS
-from genelink.text.keys import DASHES, name_terms
+from genelink.text.keys import DASHES, name_key, name_terms
 
 
 class Rewrite(IntEnum):
@@ -23,6 +23,7 @@ class Rewrite(IntEnum):
     PLURAL = 7
     FIRST_MEMBER = 8
     STEM = 9
+    TYPO = 10
 
 
 _MODIFIERS = "|".join(
@@ -48,8 +49,12 @@ _MICRO_RNA = re.compile(
     re.IGNORECASE,
 )
 _SPECIES_PREFIX = re.compile(rf"({'|'.join(PREFIX_TAXA)})[{DASHES}]?(?=[A-Z]\S|p\d|sa\W)")
-_AFFIX = re.compile(r"(?:sh|si|sg|ph|pro|[a-z])(?=[A-Z]\S)(.*)|(.*\d)p")
-_STEM = re.compile(rf"(.*\d)[{DASHES}]?(?:[A-Za-z]{{1,2}}|alpha|beta|[α-ω])|(.{{3,}}?)\W?[1I]")
+_AFFIX = re.compile(r"(?:sh|si|sg|ph|pro|[a-z])(?=[A-Z]\S)(.*)|(.*\d)p|(?:pre)?pro([a-z]{5}.*)")
+_STEM = re.compile(
+    rf"(.*\d)(?:[{DASHES}]?(?:[A-Za-z]{{1,2}}|alpha|beta|[α-ω])|[A-Z]\d+[A-Z]?)|(.{{2,}}?\w)(?<!\d)\W?[1I]"
+)
+_PHRASE_BREAK = re.compile(rf"[\s/(),]+|[{DASHES}](?=[a-z]{{5}}|[A-Z][A-Za-z]{{2}})")
+_LONGEST_TYPO, _MOST_PHRASES = 24, 6
 _SYMBOL_PARTS = {"receptor": "r", "ligand": "l", "interleukin": "il", "interferon": "ifn"}
 
 
@@ -89,7 +94,7 @@ def _affixes(name: str) -> Iterator[tuple[str, Rewrite]]:
     if found := _SPECIES_PREFIX.match(name):
         yield name[found.end() :], Rewrite.SPECIES_PREFIX
     if found := _AFFIX.fullmatch(name):
-        yield found[1] or found[2], Rewrite.AFFIX
+        yield found[1] or found[2] or found[3], Rewrite.AFFIX
     if name.endswith("s") and len(name) > 3:
         yield name[:-1], Rewrite.PLURAL
 
@@ -103,9 +108,32 @@ def _respellings(name: str) -> Iterator[tuple[str, Rewrite]]:
     terms = name_terms(name)
     if 1 < len(terms) <= 4:
         yield "".join(_SYMBOL_PARTS.get(term, term) for term in terms), Rewrite.COMPACTED
+
+
+def guesses(name: str, *, boldly: bool) -> Iterator[tuple[str, Rewrite]]:
+    """Spellings that may well be another gene's: Akt1 for Akt and, boldly, CCND1 for CCDN1."""
     if name[-1:].isalpha():
         yield f"{name} 1", Rewrite.FIRST_MEMBER
-    if len(terms) <= 3:
-        yield f"{name} A", Rewrite.FIRST_MEMBER
+    if not boldly:
+        return
+    yield f"{name} A", Rewrite.FIRST_MEMBER
     if found := _STEM.fullmatch(name):
         yield found[1] or found[2], Rewrite.STEM
+    key = name_key(name)
+    for at in range(1, len(key) - 1) if 5 <= len(key) <= _LONGEST_TYPO else ():
+        if key[at : at + 2].isalpha() or key[at].isalpha() != key[at + 1].isalpha():
+            yield key[:at] + key[at + 1] + key[at] + key[at + 2 :], Rewrite.TYPO
+        if key[at].isalpha() and len(key) > 6:
+            yield key[:at] + key[at + 1 :], Rewrite.TYPO
+
+
+def phrases(name: str) -> Iterator[str]:
+    """Its endings, beginnings and symbols: `cytosolic kinase STK11` is STK11."""
+    words = name.split()
+    for cut in range(1, min(len(words), _MOST_PHRASES)):
+        for phrase in (words[cut:], words[:-cut]):
+            if len(phrase) > 1:
+                yield " ".join(phrase)
+    for word in _PHRASE_BREAK.split(name):
+        if word != name and len(word) > (6 if word.isalpha() and word.islower() else 2):
+            yield word

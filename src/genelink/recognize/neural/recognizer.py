@@ -15,7 +15,9 @@ from genelink.manifest import read_manifest
 from genelink.recognize import Guideline
 from genelink.recognize.neural.batch import Batch, group_by_length
 from genelink.recognize.neural.decode import decode
-from genelink.recognize.neural.features import Featurizer
+from genelink.recognize.neural.features import PASSAGE_LENGTH, Featurizer
+from genelink.recognize.neural.repeats import spread_names
+from genelink.recognize.neural.series import join_series
 from genelink.text.parsed import ParsedText
 
 PART, FORMAT_VERSION = "neural", 1
@@ -31,6 +33,7 @@ class NeuralRecognizer:
         self._transitions = np.load(folder / "transitions.npy")
         self._session = open_session(folder / "network.onnx")
         self._guideline = guideline
+        self._table = table
 
     def recognize(self, texts: Sequence[ParsedText]) -> list[list[Span]]:
         owned = [(n, p) for n, text in enumerate(texts) for p in self._featurizer.passages(text)]
@@ -42,4 +45,11 @@ class NeuralRecognizer:
             found = decode(batch, scores, self._transitions, self._guideline)
             for index, passage_spans in zip(group, found, strict=True):
                 spans[owned[index][0]] += passage_spans
-        return [sorted(text_spans) for text_spans in spans]
+        return [self._tidy(text.text, sorted(own)) for text, own in zip(texts, spans, strict=True)]
+
+    def _tidy(self, text: str, spans: list[Span]) -> list[Span]:
+        if self._guideline == "bc2gm":
+            return spans
+        if len(text) > PASSAGE_LENGTH:
+            spans = spread_names(text, spans)
+        return join_series(text, spans, self._table.has_name)

@@ -6,15 +6,26 @@ import re
 from collections.abc import Callable
 
 from genelink.document import Span
-from genelink.text.enumerations import SEPARATOR, THROUGH, VARIANT, expand_enumeration
+from genelink.text.enumerations import GREEK_LETTER, SEPARATOR, THROUGH, expand_enumeration
+from genelink.text.keys import DASHES
 
-_ITEM = re.compile(rf"(?:{SEPARATOR}|{THROUGH}){VARIANT}")
-_THROUGH = re.compile(THROUGH)
-# What follows a quantity or a longer name, rather than a series' last member.
-_NOT_AN_END = re.compile(
-    r"[.,]\d|\s?%|-\w|\s(?:[mµμnpk]?[gMlm]|h|hours?|min|days?|weeks?|cells?)\b"
-)
 _MAX_ITEMS = 12
+# A series goes on with items of the kind that its first name ends with.
+_KINDS = (r"[A-Z]\d{1,2}", r"\d{1,3}(?:[A-Z]\d{0,2})?", rf"(?:{GREEK_LETTER})\d?", "[IVX]+|[A-Z]")
+_SERIES = [
+    (
+        re.compile(rf"(?s).{{2,}}(?:{kind})"),
+        re.compile(rf"(?:{SEPARATOR}|{THROUGH})[{DASHES}]?(?:{kind})(?![^\W_])"),
+    )
+    for kind in _KINDS
+]
+_CONTINUES = re.compile(rf"{SEPARATOR}|{THROUGH}")
+_THROUGH = re.compile(THROUGH)
+# What follows a quantity, an initial or a longer name, rather than a series' last member.
+_NOT_AN_END = re.compile(
+    r"[.,]\d|\s?%|-\w|\.\s[a-z]|\s(?:[mµμnpk]?[gMlm]|h|hours?|min|days?|weeks?|cells?|of)\b"
+)
+_ENDS_AFTER_COMMA = re.compile(r",\s*\S+$")
 
 
 def join_series(text: str, spans: list[Span], is_known: Callable[[str], bool]) -> list[Span]:
@@ -22,18 +33,29 @@ def join_series(text: str, spans: list[Span], is_known: Callable[[str], bool]) -
     joined: list[Span] = []
     for span, following in zip(spans, [*spans[1:], None], strict=False):
         if joined and span.start < joined[-1].end:
-            if span.end > joined[-1].end:
-                joined[-1] = joined[-1]._replace(end=span.end)
-            continue
-        ends = [span.end]
-        if following and _THROUGH.fullmatch(text, span.end, following.start):
-            ends.append(following.end)
-        while len(ends) < _MAX_ITEMS and (item := _ITEM.match(text, ends[-1])):
-            ends.append(item.end())
-        for count, end in reversed(list(enumerate(ends))[1:]):
-            members = expand_enumeration(text[span.start : end], is_known)
-            if len(members) > count and not _NOT_AN_END.match(text, end):
-                span = span._replace(end=end, type="Gene", family_share=0.0)
-                break
-        joined.append(span)
+            joined[-1] = joined[-1]._replace(end=max(span.end, joined[-1].end))
+        elif _CONTINUES.match(text, span.end):
+            joined.append(_extended(text, span, following, is_known))
+        else:
+            joined.append(span)
     return joined
+
+
+def _extended(
+    text: str, span: Span, following: Span | None, is_known: Callable[[str], bool]
+) -> Span:
+    options = []
+    if following and _THROUGH.fullmatch(text, span.end, following.start):
+        options.append((following.end, 3))
+    for ending, item in _SERIES:
+        if ending.fullmatch(text, span.start, span.end):
+            end, count = span.end, 1
+            while count < _MAX_ITEMS and (found := item.match(text, end)):
+                end, count = found.end(), count + 1
+                if count > 2 or not _ENDS_AFTER_COMMA.search(found[0]):
+                    options.append((end, count))
+    for end, count in sorted(options, reverse=True):
+        members = expand_enumeration(text[span.start : end], is_known)
+        if len(members) >= count and not _NOT_AN_END.match(text, end):
+            return span._replace(end=end, type="Gene", family_share=0.0)
+    return span

@@ -16,8 +16,6 @@ from genelink.text.parsed import ParsedText
 from genelink.train import corpora
 
 FOLDS = 5
-FULLY_LABELLED = ("gnormplus", "nlm-gene", "biored")
-"""Only these can teach that a name is no gene."""
 CORPUS_WEIGHTS = {"gnormplus": 1.0, "nlm-gene": 1.0, "biored": 1.0, "bc6pm": 0.7, "bioid": 0.25}
 
 

@@ -22,12 +22,14 @@ from genelink.link.learned.features import (
 )
 from genelink.link.learned.linker import Rankers
 from genelink.link.learned.reading import Reading, Sense
+from genelink.link.learned.species import TaxonEvidence
 from genelink.link.profiles import Profiles
-from genelink.train.learned.cases import FOLDS, FULLY_LABELLED, Case
+from genelink.train.corpora import NCBI_CORPORA
+from genelink.train.learned.cases import FOLDS, Case
 from genelink.train.learned.trees import Choice, TreeSettings, fit_trees, scorer
 
 _RISING = frozenset(
-    """overlap name_covered same_case official_symbol official_name labelled_uses labelled_share
+    """overlap coverage same_case official_symbol official_name labelled_uses labelled_share
     mined_uses mined_share fame long_level long_overlap long_terms_in_name cosine name_in_text
     name_words_in_text band_in_text other_names other_sure_names paralogs_named species_has_gene
     species_has_name species_has_symbol topic is_named names persons cell_lines cue_share is_first
@@ -36,7 +38,7 @@ _RISING = frozenset(
     mean_score best_score same_gene_elsewhere""".split()
 )
 _FALLING = frozenset(
-    """numbers_differ level_behind overlap_behind fame_behind cosine_behind labelled_family_share
+    """numbers_missing coverage_behind level_behind overlap_behind fame_behind cosine_behind labelled_family_share
     prior_behind attached_other prefixed_other others_in_sentence same_case_elsewhere runner_up
     family_share least_family_share other_species_elsewhere""".split()
 )
@@ -56,6 +58,8 @@ class Fitter:
     cases: Sequence[Case]
     readings: Sequence[Reading]
     seed: int
+    hidden: frozenset[str] = frozenset()
+    """Features to do without, for an ablation."""
     species_weights: list[float] = field(default_factory=list)
     choices: dict[str, list[Choice]] = field(default_factory=dict)
     fold_trees: dict[str, list[lightgbm.Booster]] = field(default_factory=dict)
@@ -81,7 +85,7 @@ class Fitter:
         return Rankers(self.species_weights, *scorers)
 
     def final_trees(self, name: str) -> lightgbm.Booster:
-        return fit_trees(self.choices[name], SETTINGS[name], self.seed)
+        return fit_trees(self.choices[name], SETTINGS[name], self.seed, self.hidden)
 
     def _cross_validate(
         self,
@@ -93,7 +97,7 @@ class Fitter:
         self.fold_trees[name] = []
         for fold in range(FOLDS):
             rest = [choice for choice in self.choices[name] if choice.fold != fold]
-            self.fold_trees[name].append(fit_trees(rest, SETTINGS[name], self.seed))
+            self.fold_trees[name].append(fit_trees(rest, SETTINGS[name], self.seed, self.hidden))
             held_out = [r for case, r in self._documents() if case.fold == fold]
             apply(held_out, scorer(self.fold_trees[name][-1]))
 
@@ -114,7 +118,8 @@ class Fitter:
                 shares.append(
                     [case.weight * taxa.count(t) / len(taxa) for t in reading.taxon_evidence]
                 )
-        rows, targets = np.array(evidence, float), np.array(shares)
+        shown = [name not in self.hidden for name in TaxonEvidence._fields]
+        rows, targets = np.array(evidence, float) * shown, np.array(shares)
 
         def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
             scores = rows @ weights
@@ -154,7 +159,7 @@ class Fitter:
 
     def _verdict_choices(self) -> Iterator[Choice]:
         for case, reading in self._documents():
-            if case.corpus in FULLY_LABELLED:
+            if case.corpus in NCBI_CORPORA:  # Only these can teach that a name is no gene.
                 for sense, row in zip(reading.senses, verdict_rows(reading), strict=True):
                     if (gene := sense.row(sense.taxon)) is not None:
                         yield Choice([row], [gene in self._gold_rows(sense)], 1.0, case.fold)

@@ -42,7 +42,7 @@ def train_topic_model(scanner: CueScanner, documents: Iterable[Document], seed: 
     by_taxon: dict[int, list[Sequence[int]]] = defaultdict(list)
     for document in documents:
         scan = scanner.scan(document.text)
-        taxa = Counter(cue.taxon for cue in scan.cues if cue.kind <= CueKind.PERSON)
+        taxa = Counter(cue.taxon for cue in scan.cues if cue.is_name or cue.kind == CueKind.PERSON)
         for taxon, count in taxa.most_common(1):
             if count >= _CLEAR_MAJORITY * taxa.total():
                 by_taxon[taxon].append(sorted(scan.topics))

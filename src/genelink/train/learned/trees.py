@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -57,7 +57,9 @@ def softmax_objective(
     return objective
 
 
-def fit_trees(choices: Sequence[Choice], settings: TreeSettings, seed: int) -> lightgbm.Booster:
+def fit_trees(
+    choices: Sequence[Choice], settings: TreeSettings, seed: int, hidden: Set[str] = frozenset()
+) -> lightgbm.Booster:
     objective = softmax_objective(choices, settings.may_reject)
     parameters = {
         "objective": lambda scores, _: objective(scores),
@@ -78,6 +80,7 @@ def fit_trees(choices: Sequence[Choice], settings: TreeSettings, seed: int) -> l
         "verbose": -1,
     }
     rows = as_matrix([row for choice in choices for row in choice.rows])
+    rows[:, [name in hidden for name in settings.features]] = 0
     dataset = lightgbm.Dataset(rows, np.zeros(len(rows)), feature_name=list(settings.features))
     return lightgbm.train(parameters, dataset, settings.rounds)
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import logging
 import random
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 
 import marisa_trie
@@ -19,15 +19,18 @@ from genelink.manifest import write_manifest
 from genelink.recognize.neural.batch import Batch
 from genelink.recognize.neural.features import Featurizer
 from genelink.recognize.neural.recognizer import FORMAT_VERSION, PART
-from genelink.train import corpora, unlabelled
+from genelink.text.sentences import split_sentences
+from genelink.train import corpora, credits, unlabelled
 from genelink.train.neural import examples
 from genelink.train.neural.examples import Example
 from genelink.train.neural.export import export
 from genelink.train.neural.learner import Learner
+from genelink.train.neural.teaching import as_sentences, teach
 
-NCBI_CORPORA = ("gnormplus", "nlm-gene", "biored")
-
-log = logging.getLogger(__name__)
+_PRETRAINING_ABSTRACTS = 40_000
+_TAUGHT_ABSTRACTS, _TAUGHT_PARAGRAPHS = 42_000, 15_000
+_EPOCHS = 10
+_CREDITED = (*corpora.NCBI_CORPORA, "bc2gm", "drugprot", "jnlpba", "bioid", "machine", "text")
 
 
 class Trainer:
@@ -37,7 +40,39 @@ class Trainer:
         words = marisa_trie.Trie().load(str(vocabulary / "vocabulary.marisa"))
         self._featurizer = Featurizer(words, table)
 
-    def learner(self, checkpoint: Path | None = None) -> Learner:
+    def pretrain(self, out: Path) -> None:
+        """Predict words, and the labels of corpora that no fold is ever scored on."""
+        machine = corpora.unseen(self._data, corpora.machine_labelled(self._data))
+        side = self._side_examples()
+        side_once = examples.side_examples(self._featurizer, machine, "machine")
+        abstracts = self._sample(unlabelled.abstracts(self._data), _PRETRAINING_ABSTRACTS)
+        plain = examples.unlabelled_examples(self._featurizer, abstracts)
+        learner = self._learner(None)
+        epochs = [plain[n::2] + side_once[n::2] + side for n in range(2)]
+        learner.fit(epochs, rate=4e-3, dropout=0.05, predict_words=True, seed=self._seed)
+        torch.save(learner.state_dict(), out / "learner.pt")
+
+    def train_teacher(self, pretrained: Path | None, fold: int, out: Path) -> None:
+        """A recognizer that has not seen this fold's abstracts or its share of BC2GM."""
+        learner = self._learner(pretrained)
+        gold, side = self._gold_examples(fold), self._side_examples()
+        epochs = [gold + self._draw.sample(side, len(side) // 12) for _ in range(_EPOCHS)]
+        learner.fit(epochs, rate=3e-3, dropout=0.25, seed=self._seed + fold)
+        torch.save(learner.state_dict(), out / "learner.pt")
+        self._save(learner, gold, out)
+
+    def train_student(
+        self, pretrained: Path, teachers: Sequence[Path], out: Path, held_out: int | None = None
+    ) -> None:
+        """Learn from the gold labels and from the teachers' labels on unlabelled text."""
+        taught = self._taught_examples([self._learner(teacher) for teacher in teachers])
+        gold = self._gold_examples(held_out)
+        learner = self._learner(pretrained)
+        epochs = [gold + taught[epoch::_EPOCHS] for epoch in range(_EPOCHS)]
+        learner.fit(epochs, rate=3e-3, dropout=0.2, seed=self._seed)
+        self._save(learner, gold, out)
+
+    def _learner(self, checkpoint: Path | None) -> Learner:
         torch.manual_seed(self._seed)
         arrays = (np.load(self._vocabulary / name) for name in ("vectors.npy", "word_classes.npy"))
         learner = Learner(*arrays)
@@ -45,31 +80,26 @@ class Trainer:
             learner.load_state_dict(torch.load(checkpoint / "learner.pt", weights_only=True))
         return learner
 
-    def pretrain(self, out: Path) -> None:
-        """Predict words, and the labels of corpora that no fold is ever scored on."""
-        machine = corpora.unseen(self._data, corpora.machine_labelled(self._data))
-        side = self._side_examples()
-        side_once = examples.side_examples(self._featurizer, machine, "machine")
-        plain = examples.unlabelled_examples(self._featurizer, self._unlabelled(40_000))
-        learner = self.learner()
-        epochs = [plain[n::2] + side_once[n::2] + side for n in range(2)]
-        learner.fit(epochs, rate=4e-3, dropout=0.05, predict_words=True, seed=self._seed)
-        torch.save(learner.state_dict(), out / "learner.pt")
+    def _sample(self, documents: Iterable[Document], count: int) -> list[Document]:
+        unseen = corpora.unseen(self._data, documents)
+        return self._draw.sample(unseen, min(count, len(unseen)))
 
-    def train_fold(self, pretrained: Path | None, fold: int, out: Path, epochs: int = 10) -> None:
-        """A recognizer that has not seen this fold's abstracts or its share of BC2GM."""
-        learner = self.learner(pretrained)
-        gold = self._gold_examples(fold)
-        side = self._side_examples()
-        rounds = [gold + self._draw.sample(side, len(side) // 12) for _ in range(epochs)]
-        learner.fit(rounds, rate=3e-3, dropout=0.25, seed=self._seed + fold)
-        torch.save(learner.state_dict(), out / "learner.pt")
-        self._save(learner, gold, out)
-
-    def _unlabelled(self, count: int) -> list[Document]:
-        return self._draw.sample(
-            corpora.unseen(self._data, unlabelled.abstracts(self._data)), count
-        )
+    def _taught_examples(self, teachers: Sequence[Learner]) -> list[Example]:
+        """A third of the abstracts are shown sentence by sentence, as short inputs are."""
+        abstracts = self._sample(unlabelled.abstracts(self._data), _TAUGHT_ABSTRACTS)
+        paragraphs = islice(unlabelled.paragraphs(self._data), 0, None, 10)
+        documents = abstracts + self._sample(paragraphs, _TAUGHT_PARAGRAPHS)
+        passages = [examples.unlabelled_examples(self._featurizer, [d]) for d in documents]
+        teach(teachers, [example for own in passages for example in own])
+        taught: list[Example] = []
+        for number, (document, own) in enumerate(zip(documents, passages, strict=True)):
+            if number % 3 or len(own) != 1 or number >= len(abstracts):
+                taught += own
+                continue
+            texts = [Document(document.text[a:b]) for a, b in split_sentences(document.text)]
+            taught += as_sentences(own[0], examples.unlabelled_examples(self._featurizer, texts))
+        self._draw.shuffle(taught)
+        return taught
 
     def _side_examples(self) -> list[Example]:
         tasks = {
@@ -87,7 +117,7 @@ class Trainer:
         sentences = read_bc2gm(self._data / "train" / "bc2gm")
         kept = [s for s in sentences if corpora.fold_of(s, corpora.SENTENCE_FOLDS) != held_out]
         gold = examples.bc2gm_examples(self._featurizer, kept)
-        for corpus in NCBI_CORPORA:
+        for corpus in corpora.NCBI_CORPORA:
             documents = corpora.pubtator(self._data, corpus)
             kept = [document for document in documents if corpora.fold_of(document) != held_out]
             gold += examples.ncbi_examples(self._featurizer, kept, corpus)
@@ -96,4 +126,5 @@ class Trainer:
     def _save(self, learner: Learner, sample: Sequence[Example], out: Path) -> None:
         export(learner, Batch([example.passage for example in sample[:3]]), out)
         shutil.copyfile(self._vocabulary / "vocabulary.marisa", out / "vocabulary.marisa")
-        write_manifest(out, PART, FORMAT_VERSION, [], seed=self._seed)
+        sources = credits.sources(self._data, *_CREDITED)
+        write_manifest(out, PART, FORMAT_VERSION, sources, seed=self._seed)

@@ -40,8 +40,8 @@ _PAPERS_ERRORS = (37, 9, 23, 22, 9)
 log = logging.getLogger(__name__)
 
 
-def reproduce(data: Path, work: Path, table: GeneTable, seed: int) -> list[Table]:
-    """Trains every model afresh and in memory, so nothing is written to `work`."""
+def reproduce(data: Path, table: GeneTable, seed: int) -> list[Table]:
+    """Trains every model afresh and in memory."""
     experiments = _Experiments(data, seed)
     return [
         experiments.runs(table),
