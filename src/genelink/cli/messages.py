@@ -8,6 +8,7 @@ import sys
 import typer
 
 from genelink.formats import BadRecord
+from genelink.formats.source import refuse
 
 FAILED = 1
 WRONG_USAGE = 2
@@ -33,14 +34,16 @@ def tell(message: str) -> None:
 class SkippedRecords:
     """Reports each bad record as it is met, and ends the run with the status that says so."""
 
-    def __init__(self) -> None:
-        self.count = 0
+    def __init__(self, strict: bool = False) -> None:
+        self.count, self._strict = 0, strict
 
     def report(self, record: BadRecord) -> None:
+        if self._strict:
+            refuse(record)
         self.count += 1
         tell(str(record))
 
-    def exit_if_any(self) -> None:
+    def exit_if_any(self, done: str = "Done") -> None:
         if self.count:
-            tell(f"Done, but skipped {counted(self.count, 'record')}.")
+            tell(f"{done}, but skipped {counted(self.count, 'record')}.")
             raise typer.Exit(SKIPPED_RECORDS)

@@ -38,6 +38,9 @@ def show_table(console: Console, headers: Sequence[str], rows: Iterable[Sequence
 def show_document(console: Console, document: Document, species: SpeciesName) -> None:
     """The text with its mentions highlighted, then a row for each distinct name and answer."""
     console.print(Text(printable(f"Document {document.id}"), "bold"))
+    if document.deleted:
+        console.print("Deleted from PubMed.\n")
+        return
     console.print(_highlighted(document), soft_wrap=not console.is_terminal)
     console.print()
     if not document.mentions:

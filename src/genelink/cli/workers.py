@@ -55,7 +55,7 @@ def pipe(
 
 
 def _submit(pool: ProcessPoolExecutor, options: dict[str, Any], batch: list[Document]) -> _Job:
-    texts = [Document(document.text, title_end=document.title_end) for document in batch]
+    texts = [replace(document, extras={}) for document in batch]
     # Submitting may start a worker. It inherits this, and leaves Ctrl-C to its parent.
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:

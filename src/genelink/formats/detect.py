@@ -1,105 +1,162 @@
-"""Recognize an input's format from its first lines, and name the kinds that aren't read."""
+"""Recognize an input's format from its start, and name the kinds that aren't read."""
 
 from __future__ import annotations
 
 import re
-from itertools import islice
-from pathlib import PurePath
 
-from genelink.errors import InputError
-from genelink.formats.source import Source
+from genelink.formats.source import Source, UnreadableError
+from genelink.formats.tables import header
 
-EXTENSIONS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".pubtator": "pubtator"}
-
+_EXTENSIONS = {
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".pubtator": "pubtator",
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".ris": "ris",
+    ".nbib": "medline",
+}
 _HEAD_LINES = 200
 _LINE_START = 2000
 _PREAMBLE_LINES = 5
 """A heading, a comment or a damaged record may stand above the first good one."""
-_CONVERT = "Convert it to plain text, JSON Lines or PubTator."
-_UNPACK = "Unpack it first, or pipe its content in."
-_OVERRIDE = "If it is one of those after all, say which with --from."
+_AS_TEXT = "Save it as plain text."
+_AS_EXPORT = "Export the records as RIS, MEDLINE or CSV."
+_OVERRIDE = "If it is prose after all, add --from text."
 
-_SIGNATURES = [
-    (rb"\x1f\x8b", "gzip-compressed", _UNPACK),
-    (rb"BZh[1-9]1AY&SY|\xfd7zXZ|\x28\xb5\x2f\xfd", "compressed", _UNPACK),
-    (rb"PK\x03\x04", "a ZIP archive, or a Word or Excel file", _CONVERT),
-    (rb"%PDF-", "a PDF", _CONVERT),
-    (rb"\{\\rtf", "an RTF document", _CONVERT),
-    (rb"\xff\xfe|\xfe\xff|(?:[^\0]\0){4}|(?:\0[^\0]){4}", "UTF-16 or UTF-32", "Save it as UTF-8."),
+_BINARY_FORMATS = [
+    (rb"\s*%PDF-", "pdf"),
+    (rb"PAR1[\0\x15]", "parquet"),
+    (rb"PK(?:\x03\x04|\x05\x06)", "zip"),
+    (rb"(?s).{257}ustar(?:\0|  \0)", "tar"),
 ]
-_OPENINGS = [
-    # An abstract may open with a tag for bold or italics, and is still prose.
+_FOREIGN_SIGNATURES = [
+    (rb"\xd0\xcf\x11\xe0", "an old or encrypted Word or Excel file", "Save it as text or xlsx."),
+    (rb"\{\\rtf", "an RTF document", _AS_TEXT),
+    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*", "an image", "Run OCR on it first."),
+    (rb"7z\xbc\xaf|Rar!\x1a", "a 7-Zip or RAR archive", "Unpack it first."),
+]
+# An abstract may open with a tag for bold or italics, and is still prose.
+_MARKUP = re.compile(
+    r"<(?!(?:[biu]|su[bp]|em|strong)>)(?:[?!]|[A-Za-z][\w:.-]*(?:>|/>|\s+[\w:-]+\s*=|\s*$))"
+)
+_HTML = re.compile(r"(?i)<(?:!doctype\s+)?html\b")
+_XML_FORMATS = [
     (
-        r"<(?!(?:[biu]|su[bp]|em|strong)>)(?:[?!]|[A-Za-z][\w:.-]*(?:>|/>|\s+[\w:-]+\s*=|$))",
-        "XML or HTML",
+        r"<(?:Pubmed(?:Book)?Article|MedlineCitation|BookDocument)(?:Set)?[\s/>]|<DeleteCitation>",
+        "pubmed",
     ),
-    (r'\{.*"(?:PubTator3|passages)"\s*:\s*\[', "BioC JSON"),
-    (r'[\[{]$|\[\s*(?:\{\s*"|\{$|"[^"]*"\s*[,\]])', "JSON, but not with one record a line"),
+    (r"<pmc-articleset[\s/>]|<(?:front|processing-meta)[\s>]|<!DOCTYPE article\b", "jats"),
+    (r"<collection\b[^<>]*(?:/>|>\s*<(?:source|date|key|infon|document|/))|<passage>", "bioc-xml"),
+    (r"<article\b[^<>]*>\s*<body>", "jats"),
 ]
-# Exports may open with a few lines about the search, so these are looked for in the whole head.
-_MARKERS = [
-    (r"TY  - [A-Z]+\s*$", "a RIS export"),
-    (r"PMID- \d+\s*$", "a MEDLINE (nbib) export"),
-    (r"@[A-Za-z]+\{[^\s,]*,", "a BibTeX file"),
-    (r"T\d+\t\S+ \d+ \d+[\t;]", "a brat annotation file"),
-]
+_JSON_OPENING = re.compile(r'[\[{]\s*$|\[\s*(?:\]\s*$|\{\s*"|"[^"]*"\s*[,\]])|\{\s*\n\s*"')
+_JSON_COLLECTION = re.compile(r'\{[^\[]*"(?:documents|PubTator3)"\s*:\s*\[')
 _JSON_RECORD = re.compile(r"""\{\s*["']""")
 _PUBTATOR_TITLE = re.compile(r"[^|\t]*\|[ta]\||\d+\|T\|[^|]*$")
-_COLUMN_NAMES = frozenset({"abstract", "doi", "id", "pmid", "text", "title"})
-_ROW_WITH_ID = re.compile(r'"?\d{4,}"?(?:\t|[,;]\S)')
+# Exports may open with a few lines about the search, so these are looked for in the whole head.
+_MARKERS = [(r"TY {1,2}- [A-Za-z]+\s*$", "ris"), (r"PMID- *\d+\s*$|PMC - PMC\d+\s*$", "medline")]
+_FOREIGN_MARKERS = [
+    (r"@[A-Za-z]+\{[^\s,]*,", "a BibTeX file", _AS_EXPORT),
+    (r"%0 [A-Z][a-z]+", "an EndNote tagged file", _AS_EXPORT),
+    (r"FN (?:Clarivate|Thomson|ISI)", "a Web of Science tagged file", _AS_EXPORT),
+    (r"T\d+\t\S+ \d+ \d+[\t;]", "a brat annotation file", "Name it NAME.ann, beside NAME.txt."),
+    (r"##(?:fileformat=VCF|gff-version)|LOCUS {3}", "genomic data", "Give text instead."),
+    (r"#tax_id\t|format-version: \d", "a gene or ontology table", "See `genelink kb build`."),
+]
+_SEQUENCE = re.compile(r"[>@]\S.*\n[A-Za-z*-]{30,}\r?(?:\n|$)")
+_ROW_WITH_ID = re.compile(r'"?(?:PMC)?\d{4,}"?(?:\t|[,;]\S)')
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 
 
 def detect(source: Source) -> str:
     """The name of the source's format. Only prose is taken for plain text."""
-    extension = PurePath(source.name).suffix.lower()
-    head: list[str] = []
-    peeked = 0
-    for line in islice(source.peek(), _HEAD_LINES):
-        if source.text_fault(peeked):
-            break
-        peeked += len(line.text)
-        start = line.content[:_LINE_START].strip()
-        if not start:
-            continue
-        if not head:
-            _check_opening(source, line.content[:_LINE_START])
-        if len(head) < _PREAMBLE_LINES and _JSON_RECORD.match(start):
-            return "jsonl"
-        if len(head) < _PREAMBLE_LINES and _PUBTATOR_TITLE.match(start):
+    if format := binary_format(source):
+        return format
+    if _has_brat_labels(source):
+        return "brat"
+    head = source.head.lstrip()
+    lines = [
+        line[:_LINE_START].strip() for line in re.split(r"\r\n?|\n", head, maxsplit=_HEAD_LINES)
+    ]
+    lines = [line for line in lines[:_HEAD_LINES] if line]
+    if lines and _MARKUP.match(lines[0]):
+        return _xml_format(source)
+    if _JSON_OPENING.match(head) or _JSON_COLLECTION.match(head):
+        return "json"
+    for line in lines[:_PREAMBLE_LINES]:
+        if _JSON_RECORD.match(line):
+            return "json" if _spreads_over_lines(head) else "jsonl"
+        if _PUBTATOR_TITLE.match(line):
             return "pubtator"
-        head.append(start)
-    if any("\0" in line for line in head):
-        raise InputError(f"{source.name} is a binary file, not text. {_CONVERT}")
-    for pattern, kind in _MARKERS:
-        if any(re.match(pattern, line) for line in head):
-            raise _unread(source, kind)
-    if extension in (".csv", ".tsv") or _is_table(head):
-        raise _unread(source, "a table (CSV or TSV)")
-    return EXTENSIONS.get(extension, "text")
+    for pattern, format in _MARKERS:
+        if any(re.match(pattern, line) for line in lines):
+            return format
+    if source.text_columns or _is_table(lines):
+        return "tsv" if source.extension == ".tsv" else "csv"
+    _refuse_other_kinds(source, lines)
+    return _EXTENSIONS.get(source.extension, "text")
 
 
-def _check_opening(source: Source, line: str) -> None:
-    raw = line.encode("utf-8", "surrogateescape")
-    for signature, kind, advice in _SIGNATURES:
-        if re.match(signature, raw):
-            raise InputError(f"{source.name} is {kind}, which genelink doesn't read. {advice}")
-    for pattern, kind in _OPENINGS:
-        if re.match(pattern, line.strip()):
-            raise _unread(source, kind)
+def binary_format(source: Source) -> str | None:
+    """The format, if it isn't text. Raises for the binary kinds that aren't read."""
+    for signature, kind, advice in _FOREIGN_SIGNATURES:
+        if re.match(signature, source.opening):
+            raise _unread(source, kind, advice)
+    format = next((name for sign, name in _BINARY_FORMATS if re.match(sign, source.opening)), None)
+    if format != "zip":
+        return format
+    names = source.zip.namelist()
+    if "xl/workbook.xml" in names:
+        return "xlsx"
+    if "[Content_Types].xml" in names or "mimetype" in names:
+        kind = "a Word, PowerPoint, OpenDocument or EPUB file"
+        raise _unread(source, kind, "Save it as plain text, PDF, CSV or xlsx.")
+    return format
 
 
-def _is_table(head: list[str]) -> bool:
+def _has_brat_labels(source: Source) -> bool:
+    if source.extension == ".txt" and source.path:
+        return source.path.with_suffix(".ann").is_file()
+    return source.extension == ".ann"
+
+
+def _xml_format(source: Source) -> str:
+    if _HTML.search(source.head, 0, 1000):
+        raise _unread(source, "an HTML page", _AS_TEXT)
+    for pattern, format in _XML_FORMATS:
+        if re.search(pattern, source.head):
+            return format
+    raise _unread(source, "XML, but not PubMed's, JATS or BioC", _OVERRIDE)
+
+
+def _spreads_over_lines(head: str) -> bool:
+    """Whether the first object goes on with a field on the next line."""
+    return bool(re.match(r'\{[^\n]*[,\[{]\s*\n[ \t]*"', head))
+
+
+def _is_table(lines: list[str]) -> bool:
     """A row of column names, or rows that all open with an ID. Prose has spaces after commas."""
-    for line in head[:10]:
-        cells = [cell.strip('"').lower() for cell in re.split(r"[,;\t|]", line) if cell]
-        named = sum(cell.strip() in _COLUMN_NAMES for cell in cells)
-        spaced = any(cell.startswith(" ") for cell in cells)
-        if len(cells) > 1 and (named == len(cells) or (named and not spaced)):
-            return True
-    return len(head) > 1 and all(map(_ROW_WITH_ID.match, head))
+    for line in lines[:20]:
+        for separator in header.SEPARATORS:
+            cells = [cell.strip('"') for cell in line.split(separator) if cell]
+            named = sum(header.normal(cell) in header.KNOWN_NAMES for cell in cells)
+            spaced = any(cell.startswith(" ") for cell in cells)
+            if len(cells) > 1 and (named == len(cells) or (named and not spaced)):
+                return True
+    return len(lines) > 1 and all(map(_ROW_WITH_ID.match, lines[:-1] or lines))
 
 
-def _unread(source: Source, kind: str) -> InputError:
-    return InputError(
-        f"{source.name} is {kind}, which genelink doesn't read. {_CONVERT} {_OVERRIDE}"
-    )
+def _refuse_other_kinds(source: Source, lines: list[str]) -> None:
+    head = source.head
+    if len(_CONTROL.findall(head)) > max(len(head) // 100, 1):
+        raise source.unreadable("this is a binary file, not text.")
+    if _SEQUENCE.match(head):
+        raise _unread(source, "a FASTA or FASTQ file", _OVERRIDE)
+    for pattern, kind, advice in _FOREIGN_MARKERS:
+        if any(re.match(pattern, line) for line in lines):
+            raise _unread(source, kind, f"{advice} {_OVERRIDE}")
+
+
+def _unread(source: Source, kind: str, advice: str) -> UnreadableError:
+    return source.unreadable(f"this is {kind}, which genelink doesn't read. {advice}")

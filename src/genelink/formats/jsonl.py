@@ -6,13 +6,15 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from genelink.document import Document, Gene, Mention
+from genelink.document import Document, Gene, Mention, Passage
+from genelink.formats.gene_facts import GeneFacts
+from genelink.formats.json_stream import DECODER, json_fault
 from genelink.formats.labels import Entity, add_labels, other_entities, titled
-from genelink.formats.source import Source
+from genelink.formats.passages import from_columns
+from genelink.formats.source import MalformedError, Source
 
-
-class _Malformed(Exception):
-    """Why a line is not a record."""
+FORMAT_VERSION = 1
+"""Of the records that are written here and as Parquet. Adding a field doesn't change it."""
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -22,21 +24,38 @@ def read(source: Source) -> Iterator[Document]:
             continue
         try:
             if line.fault:
-                raise _Malformed(line.fault)
-            document = _document(_parse(line.content))
-            if fault := source.text_fault(len(document.text)):
-                raise _Malformed(fault)
-        except _Malformed as error:
+                raise MalformedError(line.fault)
+            document = from_json(_parse(line.content), source)
+        except MalformedError as error:
             source.skip(line.number, str(error))
         else:
             yield document
 
 
-def render(document: Document, provenance: Mapping[str, Any]) -> str:
-    """One record, in ASCII: no character of a user's can then end the line or drive a terminal."""
+def from_json(value: object, source: Source) -> Document:
+    """A record of ours or of the user's, or a BioC document."""
+    if not isinstance(value, dict):
+        raise MalformedError('expected a JSON object, such as {"text": "..."}.')
+    if isinstance(value.get("passages"), list) and "text" not in value:
+        from genelink.formats.bioc.reading import from_bioc
+
+        document = from_bioc(value)
+    else:
+        document = _document(value, source)
+    return source.checked(document)
+
+
+def to_record(
+    document: Document, provenance: Mapping[str, Any], facts: GeneFacts | None = None
+) -> dict[str, Any]:
+    """A document as plain data, with what `facts` adds to each gene."""
     record: dict[str, Any] = {"id": document.id, "text": document.text}
+    if document.deleted:
+        record["deleted"] = True
     if document.title_end is not None:
         record["title_end"] = document.title_end
+    if document.passages:
+        record["passages"] = [passage._asdict() for passage in document.passages]
     record["mentions"] = [
         {
             "start": mention.start,
@@ -45,6 +64,7 @@ def render(document: Document, provenance: Mapping[str, Any]) -> str:
             "type": mention.type,
             "genes": [
                 {"id": g.id, "symbol": g.symbol, "taxon": g.taxon, "confidence": g.confidence}
+                | (facts.requested(g.id) if facts else {})
                 for g in mention.genes
             ],
         }
@@ -54,59 +74,93 @@ def render(document: Document, provenance: Mapping[str, Any]) -> str:
         record["entities"] = [entity._asdict() for entity in entities]
     if relations := document.extras.get("relations"):
         record["relations"] = relations
-    record["provenance"] = provenance
+    record["provenance"] = {**provenance, "format": FORMAT_VERSION}
     for name, value in document.extras.get("fields", {}).items():
         record.setdefault(name, value)
-    return json.dumps(record) + "\n"
+    return record
 
 
-def _parse(content: str) -> dict[str, Any]:
+def render(
+    document: Document, provenance: Mapping[str, Any], facts: GeneFacts | None = None
+) -> str:
+    """One record, in ASCII: no character of a user's can then end the line or drive a terminal."""
+    return json.dumps(to_record(document, provenance, facts)) + "\n"
+
+
+def check_version(provenance: object) -> None:
+    version = provenance.get("format") if isinstance(provenance, dict) else None
+    if type(version) is int and version > FORMAT_VERSION:
+        raise MalformedError(
+            f"written in format {version}, and this genelink reads {FORMAT_VERSION}. Upgrade it."
+        )
+
+
+def _parse(content: str) -> object:
     try:
-        # Python and pandas write NaN for a missing value.
-        fields = json.loads(content, strict=False, parse_constant=lambda _: None)
-    except json.JSONDecodeError as error:
-        reason = error.msg.removesuffix(" at")
-        raise _Malformed(f"not valid JSON: {reason} at column {error.colno}.") from error
+        return DECODER.decode(content)
     except (RecursionError, ValueError) as error:
-        raise _Malformed("the JSON is nested too deeply, or holds an endless number.") from error
-    if not isinstance(fields, dict):
-        raise _Malformed('expected a JSON object, such as {"text": "..."}.')
-    return fields
+        column = f" at column {error.colno}" if isinstance(error, json.JSONDecodeError) else ""
+        raise MalformedError(f"{json_fault(error)}{column}.") from error
 
 
-def _document(fields: dict[str, Any]) -> Document:
+def _document(fields: dict[str, Any], source: Source) -> Document:
+    check_version(fields.get("provenance"))
     spelling = {name.strip().lower(): name for name in fields}
     spelling |= {name: name for name in fields}
-    if not spelling.keys() & {"text", "title", "abstract"}:
-        raise _Malformed('the record has no "text", "title" or "abstract" field.')
+
+    def spelled(name: str) -> str:
+        return spelling.get(name) or spelling.get(name.lower(), name)
 
     def take_text(name: str) -> str | None:
-        value = fields.pop(spelling.get(name, name), None)
+        value = fields.pop(spelled(name), None)
         if value is not None and not isinstance(value, str):
-            raise _Malformed(f'"{name}" must be a string.')
+            raise MalformedError(f'"{name}" must be a string.')
         return value
 
-    if (text := take_text("text")) is not None:
+    names = source.text_columns or ("text", "title", "abstract")
+    if not any(spelled(name) in fields for name in names):
+        listed = " or ".join(f'"{name}"' for name in names)
+        raise MalformedError(f"the record has no {listed} field. Name one with --text-column.")
+    if source.text_columns:
+        document = from_columns([take_text(name) or "" for name in names], names)
+    elif (text := take_text("text")) is not None:
         document = Document(text)
-        title_end = fields.pop("title_end", None)
-        if type(title_end) is int and title_end >= 0 and text[title_end : title_end + 1] == " ":
-            document.title_end = title_end
+        _take_structure(document, fields)
     else:
         title, abstract = take_text("title"), take_text("abstract") or ""
         document = Document(abstract) if title is None else titled(title, abstract)
-    id = fields.pop(spelling.get("id", "id"), None)
-    document.id = _identifier(fields.get(spelling.get("pmid", "pmid")) if id is None else id)
+    id = fields.pop(spelled(source.id_column or "id"), None)
+    document.id = _identifier(fields.get(spelled("pmid")) if id is None else id)
     _take_labels(document, fields)
     if fields:
         document.extras["fields"] = fields
     return document
 
 
+def _take_structure(document: Document, fields: dict[str, Any]) -> None:
+    text, title_end = document.text, fields.pop("title_end", None)
+    if type(title_end) is int and title_end >= 0 and text[title_end : title_end + 1] == " ":
+        document.title_end = title_end
+    if not text and fields.get("deleted") is True:
+        document.deleted = fields.pop("deleted")
+    try:
+        passages = [
+            Passage(*map(_typed, (item[name] for name in Passage._fields), (int, int, str, str)))
+            for item in _typed(fields["passages"], list)
+        ]
+    except (KeyError, TypeError):
+        return
+    edges = [0, *(edge for passage in passages for edge in passage[:2]), len(text)]
+    if edges == sorted(edges):
+        document.passages = passages
+        del fields["passages"]
+
+
 def _identifier(value: object) -> str | None:
     if isinstance(value, float) and value.is_integer():  # a table's column with gaps in it
         value = int(value)
     if isinstance(value, list | dict):
-        raise _Malformed("the ID must be a string or a number.")
+        raise MalformedError("the ID must be a string or a number.")
     return None if value is None else str(value)
 
 

@@ -37,7 +37,17 @@ class Entity(NamedTuple):
 
 def one_line(text: str) -> str:
     """Text that fits a cell of a line-based UTF-8 file, with every offset kept."""
-    return _SURROGATE.sub("\ufffd", _CONTROL.sub(" ", text))
+    return text if text.isprintable() else encodable(_CONTROL.sub(" ", text))
+
+
+def encodable(text: str) -> str:
+    """Text that UTF-8 can hold, with every offset kept."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def gene_ids(mention: Mention) -> str:
+    """As PubTator3 writes them."""
+    return ";".join(str(gene.id) for gene in mention.genes) or "-"
 
 
 def titled(title: str, abstract: str, id: str | None = None) -> Document:
@@ -91,3 +101,11 @@ def other_entities(document: Document) -> list[Entity]:
     """The input's labels that are not ours to replace, misplaced or not."""
     labels = [*document.extras.get("entities", ()), *document.extras.get("misplaced", ())]
     return [label for label in labels if isinstance(label, Entity)]
+
+
+def citation(title: str, abstract: str, id: str | None, **fields: object) -> Document:
+    """A bibliographic record, with those of its other fields that have a value."""
+    document = titled(title, abstract, id) if title else Document(abstract, id)
+    if kept := {name: value for name, value in fields.items() if value}:
+        document.extras["fields"] = kept
+    return document

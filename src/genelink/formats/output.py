@@ -26,7 +26,7 @@ def is_stream(path: Path) -> bool:
 
 @contextmanager
 def open_output(path: Path = STDOUT) -> Iterator[TextIO]:
-    """A UTF-8 stream to `path`, or to standard output for `-`."""
+    """A UTF-8 stream to `path`, or to standard output for `-`. Its `buffer` takes bytes."""
     try:
         with _open(path) as stream:
             yield stream
@@ -36,6 +36,31 @@ def open_output(path: Path = STDOUT) -> Iterator[TextIO]:
     except OSError as error:
         name = "to standard output" if path == STDOUT else path
         raise GenelinkError(f"Cannot write {name}: {error.strerror}.") from error
+
+
+@contextmanager
+def open_folder(path: Path) -> Iterator[Path]:
+    """A scratch folder whose files move into `path` once all are written."""
+    created = not path.is_dir()
+    partial = path / _partial_name()
+    try:
+        try:
+            partial.mkdir(parents=True)
+            yield partial
+            for file in partial.iterdir():
+                file.replace(path / file.name)
+            created = False
+        finally:
+            shutil.rmtree(partial, ignore_errors=True)
+            if created:
+                with suppress(OSError):
+                    path.rmdir()
+    except OSError as error:
+        raise GenelinkError(f"Cannot write into {path}: {error.strerror}.") from error
+
+
+def _partial_name() -> str:
+    return f".genelink-{secrets.token_hex(6)}.partial"
 
 
 def _open(path: Path) -> AbstractContextManager[TextIO]:
@@ -62,7 +87,7 @@ def _replacing(path: Path) -> Iterator[TextIO]:
     target = Path(os.path.realpath(path))  # a symbolic link stays one
     if os.path.lexists(target):
         target.open("a").close()  # a folder or a read-only file fails now, not after the work
-    partial = target.with_name(f".genelink-{secrets.token_hex(6)}.partial")
+    partial = target.with_name(_partial_name())
     try:
         with partial.open("x", encoding="utf-8", newline="\n") as stream:
             if target.exists():

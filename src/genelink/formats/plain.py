@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import io
 from collections.abc import Iterator
-from pathlib import PurePath
 
 from genelink.document import Document
-from genelink.formats.source import STDIN, Source
+from genelink.formats.source import Source
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -18,6 +17,4 @@ def read(source: Source) -> Iterator[Document]:
         if fault := line.fault or source.text_fault(text.tell()):
             source.skip(line.number, fault)
             return
-    path = PurePath(source.name)
-    nameless = source.name == STDIN or path.parent.as_posix() in ("/dev", "/dev/fd")
-    yield Document(text.getvalue(), None if nameless else path.stem)
+    yield Document(text.getvalue(), source.stem)

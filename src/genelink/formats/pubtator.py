@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from genelink.document import Document
-from genelink.formats.labels import Entity, add_labels, one_line, other_entities, titled
+from genelink.formats.labels import Entity, add_labels, gene_ids, one_line, other_entities, titled
 from genelink.formats.source import Source
 
 _TEXT_LINE = re.compile(r"([^|\t]*)\|([taTA])\|(.*)")
@@ -92,13 +92,14 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def render(document: Document, provenance: Mapping[str, Any]) -> str:
-    """One record. The format has no place for `provenance`, nor any way to escape."""
+    """One record. The format has no place for `provenance` or a deletion, nor any escapes."""
+    if document.deleted:
+        return ""
     id = re.sub("[|\ufeff]", "_", one_line(document.id or "")).strip() or "_"
     text = one_line(document.text)
     title_end = len(text) if document.title_end is None else document.title_end
     labels = other_entities(document) + [
-        Entity(m.start, m.end, m.text, m.type, ";".join(str(gene.id) for gene in m.genes) or "-")
-        for m in document.mentions
+        Entity(m.start, m.end, m.text, m.type, gene_ids(m)) for m in document.mentions
     ]
     rows = [
         [str(label.start), str(label.end), label.text, label.type]

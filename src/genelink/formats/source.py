@@ -1,21 +1,28 @@
-"""An input being read: its decoded lines, its size limits, and where bad records are reported."""
+"""An input being read: its bytes or lines, its size limits, and where bad records are reported."""
 
 from __future__ import annotations
 
 import io
 import re
-from collections import deque
+import weakref
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
-from genelink.errors import InputError
+from genelink.document import Document
+from genelink.errors import GenelinkError, InputError
+from genelink.formats import streams
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
 
 STDIN = "standard input"
 # A record holds labels and escapes besides its text, so it may be this many times as long.
 _RECORD_OVERHEAD = 8
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
+_XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["'](?!(?i:utf|ucs))([\w.-]+)""")
 
 
 class BadRecord(NamedTuple):
@@ -23,18 +30,40 @@ class BadRecord(NamedTuple):
 
     source: str
     line: int
+    """From 1, counted in `unit`s. It is 0 if the whole source is meant."""
     reason: str
+    unit: str = "line"
 
     def __str__(self) -> str:
-        return f"{self.source}, line {self.line}: {self.reason}"
+        place = f", {self.unit} {self.line}" if self.line else ""
+        return f"{self.source}{place}: {self.reason}"
 
 
 Reporter = Callable[[BadRecord], None]
 
 
+class MalformedError(Exception):
+    """Why a record can't be read. The reader reports it, with its position, and goes on."""
+
+
+class BadRecordError(InputError):
+    """A bad record ended the reading."""
+
+
+class UnreadableError(InputError):
+    """A whole input can't be read. In a folder or an archive, the others still are."""
+
+    def __init__(self, name: str, reason: str) -> None:
+        super().__init__(name, reason)
+        self.record = BadRecord(name, 0, reason)
+
+    def __str__(self) -> str:
+        return str(self.record)
+
+
 def refuse(record: BadRecord) -> None:
     """The reporter for callers that can't do without any record."""
-    raise InputError(str(record))
+    raise BadRecordError(str(record))
 
 
 class Line(NamedTuple):
@@ -50,64 +79,189 @@ class Line(NamedTuple):
         return self.text.rstrip("\r\n").removeprefix("\ufeff")
 
 
+def character_fault(text: str) -> str | None:
+    """Why text that was decoded with `surrogateescape` can't be used, if it can't."""
+    if "\0" in text:
+        return "the text holds a NUL byte, so it is damaged."
+    if not text.isascii() and _UNDECODED_BYTE.search(text):
+        return "a byte doesn't fit the file's encoding. Mend it, or name another with --encoding."
+    return None
+
+
 class Source:
-    """A stream of UTF-8 lines that can be looked into before it is read, even from a pipe."""
+    """A file or a pipe, compressed or not, that can be looked into and then read once.
+
+    `path` says where a file lies, so that the other half of a brat pair can be found.
+    """
 
     def __init__(
-        self, stream: BinaryIO, name: str, report: Reporter = refuse, max_length: int | None = None
+        self,
+        stream: BinaryIO,
+        name: str,
+        report: Reporter = refuse,
+        max_length: int | None = None,
+        *,
+        encoding: str | None = None,
+        text_columns: tuple[str, ...] = (),
+        id_column: str | None = None,
+        path: Path | None = None,
     ) -> None:
-        self.name = name
-        self._max_length = max_length
-        self._report = report
-        # Undecodable bytes become surrogates, so that one costs its record and not the file.
-        self._text = io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape", newline="")
-        self._unread = self._read_lines()
-        self._peeked: deque[Line] = deque()
+        self.name, self.path, self.report, self.max_length = name, path, report, max_length
+        self.encoding = encoding and streams.check_encoding(encoding)
+        self.text_columns, self.id_column = text_columns, id_column
+        self.damage: str | None = None
+        """Why the data ended early, until a reader has reported it."""
+        self._stream = stream
+        self.opening, self._bytes = streams.look_ahead(self._stored_bytes(), 512)
+        """The first bytes, unpacked but not decoded."""
+        self._packed = False
+        for compression in streams.COMPRESSIONS:
+            if re.match(compression.signature, self.opening):
+                unpacked = self._unpack(compression.open(streams.as_stream(self._bytes), "rb"))
+                self.opening, self._bytes = streams.look_ahead(unpacked, 4096)
+                self._packed = True
+                break
+
+    def beside(self, stream: BinaryIO, name: str, path: Path | None = None) -> Source:
+        """Another source with the same settings."""
+        return Source(
+            stream,
+            name,
+            self.report,
+            self.max_length,
+            encoding=self.encoding,
+            text_columns=self.text_columns,
+            id_column=self.id_column,
+            path=path,
+        )
+
+    @property
+    def extension(self) -> str:
+        return plain_name(self.name).suffix.lower()
+
+    @property
+    def stem(self) -> str | None:
+        """The file's name without its extensions. A pipe has none."""
+        path = plain_name(self.name)
+        nameless = self.name == STDIN or path.parent.as_posix() in ("/dev", "/dev/fd")
+        return None if nameless else path.stem
+
+    @property
+    def max_record_length(self) -> int | None:
+        return None if self.max_length is None else self.max_length * _RECORD_OVERHEAD
+
+    @cached_property
+    def head(self) -> str:
+        """The start of the text, which reading will give again."""
+        head, self._utf8 = streams.look_ahead(self._utf8, streams.CHUNK)
+        return head.decode("utf-8-sig", "surrogateescape")
+
+    def binary(self) -> BinaryIO:
+        return streams.as_stream(self._bytes)
+
+    @cached_property
+    def seekable(self) -> BinaryIO:
+        """For formats that keep their index at the end. A pipe is copied to a nameless file."""
+        if not self._packed and self._stream.seekable():
+            self._stream.seek(0)
+            return self._stream
+        import tempfile
+
+        copy = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, copy.close)
+        copy.writelines(self._bytes)
+        copy.seek(0)
+        return copy
+
+    @cached_property
+    def zip(self) -> ZipFile:
+        import zipfile
+
+        try:
+            return zipfile.ZipFile(self.seekable)
+        except (zipfile.BadZipFile, ValueError, OSError, NotImplementedError) as error:
+            raise self.unreadable(
+                "this ZIP archive or workbook is cut short or damaged."
+            ) from error
+
+    def utf8(self) -> BinaryIO:
+        return streams.as_stream(self._utf8)
+
+    def text(self) -> io.TextIOWrapper:
+        """Undecodable bytes become surrogates, so that one costs its record and not the file."""
+        return io.TextIOWrapper(self.utf8(), "utf-8-sig", "surrogateescape", newline="")
 
     def __iter__(self) -> Iterator[Line]:
-        while self._peeked:
-            yield self._peeked.popleft()
-        yield from self._unread
+        limit = -1 if self.max_record_length is None else self.max_record_length + 1
+        lines, number = self.text(), 0
+        while text := lines.readline(limit):
+            number += 1
+            unfinished = not text.endswith(("\n", "\r"))
+            if fault := self.record_fault(len(text)):
+                text = text[:1000]
+                while unfinished and (rest := lines.readline(1 << 20)):
+                    unfinished = not rest.endswith(("\n", "\r"))
+            elif not (unfinished and (fault := self.take_damage())):
+                fault = character_fault(text)
+            yield Line(number, text, fault)
+        if damage := self.take_damage():
+            yield Line(number + 1, "\ufffd", damage)
 
-    def peek(self) -> Iterator[Line]:
-        """The next lines, which iteration will give again."""
-        for line in self._unread:
-            self._peeked.append(line)
-            yield line
+    def take_damage(self) -> str | None:
+        damage, self.damage = self.damage, None
+        return damage
 
-    def skip(self, line: int, reason: str) -> None:
-        self._report(BadRecord(self.name, line, reason))
+    def skip(self, line: int, reason: str, unit: str = "line") -> None:
+        self.report(BadRecord(self.name, line, reason, unit))
+
+    def unreadable(self, reason: str) -> UnreadableError:
+        return UnreadableError(self.name, reason)
+
+    def checked(self, document: Document) -> Document:
+        if fault := self.text_fault(len(document.text)):
+            raise MalformedError(fault)
+        return document
 
     def text_fault(self, length: int) -> str | None:
         """Why a text of this length can't be used, if it can't."""
-        if self._max_length is None or length <= self._max_length:
+        if self.max_length is None or length <= self.max_length:
             return None
-        return f"the text is longer than {self._max_length:,} characters. Split it into documents."
+        return f"the text is longer than {self.max_length:,} characters. Split it into documents."
 
     def record_fault(self, length: int) -> str | None:
         """Why a record of this length, with its labels and markup, can't be used, if it can't."""
-        if self._max_length is None or length <= self._max_length * _RECORD_OVERHEAD:
+        if (limit := self.max_record_length) is None or length <= limit:
             return None
-        limit = self._max_length * _RECORD_OVERHEAD
         return f"the record is longer than {limit:,} characters. Split it into documents."
 
-    def _read_lines(self) -> Iterator[Line]:
-        limit = -1 if self._max_length is None else self._max_length * _RECORD_OVERHEAD + 1
-        number = 0
+    @cached_property
+    def _utf8(self) -> Iterator[bytes]:
+        encoding = self.encoding
+        if not encoding and (declared := _XML_ENCODING.match(self.opening)):
+            with suppress(GenelinkError):
+                encoding = streams.check_encoding(declared[1].decode())
+        return streams.as_utf8(self._bytes, encoding)
+
+    def _stored_bytes(self) -> Iterator[bytes]:
         try:
-            while text := self._text.readline(limit):
-                number += 1
-                if fault := self.record_fault(len(text)):
-                    unfinished, text = not text.endswith(("\n", "\r")), text[:1000]
-                    yield Line(number, text, fault)
-                    while unfinished and (rest := self._text.readline(1 << 20)):
-                        unfinished = not rest.endswith(("\n", "\r"))
-                elif not text.isascii() and _UNDECODED_BYTE.search(text):
-                    yield Line(number, text, "the text is not UTF-8. Save the file as UTF-8.")
-                else:
-                    yield Line(number, text)
+            yield from streams.read_chunks(self._stream)
         except OSError as error:
-            raise InputError(f"Cannot read {self.name}: {error.strerror}.") from error
+            raise self.unreadable(f"cannot be read: {error.strerror or error}.") from error
+
+    def _unpack(self, stream: BinaryIO) -> Iterator[bytes]:
+        try:
+            yield from streams.read_chunks(stream)
+        except (GenelinkError, MemoryError):
+            raise
+        except Exception as error:  # each library has errors of its own
+            self.damage = f"the compressed data is cut short or damaged ({error})."
+
+
+def plain_name(name: str | PurePath) -> PurePath:
+    """A file's name without the extension of its compression."""
+    path = PurePath(name)
+    packed = any(path.suffix.lower() == kind.extension for kind in streams.COMPRESSIONS)
+    return path.with_suffix("") if packed else path
 
 
 @contextmanager
@@ -115,7 +269,7 @@ def open_input(path: Path) -> Iterator[BinaryIO]:
     try:
         stream = path.open("rb")
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        raise UnreadableError(str(path), f"cannot be read: {error.strerror}.") from error
     with stream:
         yield stream
 
