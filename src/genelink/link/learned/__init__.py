@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from genelink.inference import open_session
 from genelink.kb.store import GeneTable
+from genelink.link.learned.adapted_usage import AdaptedUsage
 from genelink.link.learned.cues import CueScanner
 from genelink.link.learned.linker import LearnedLinker, Rankers, Reader
 from genelink.link.learned.ranking import Scorer
@@ -20,10 +22,14 @@ from genelink.manifest import find_part, read_manifest
 PART, FORMAT_VERSION = "learned", 1
 
 
-def open_learned_linker(bundle: Path, table: GeneTable) -> LearnedLinker:
+def open_learned_linker(
+    bundle: Path, table: GeneTable, more_usages: Sequence[Path] = ()
+) -> LearnedLinker:
     folder = find_part(bundle, PART)
     settings = read_manifest(folder, PART, FORMAT_VERSION).settings
-    reader = Reader(table, Usage.open(folder / "usage.marisa"), *open_topics(folder, table))
+    usages = [Usage.open(path) for path in (folder / "usage.marisa", *more_usages)]
+    usage = AdaptedUsage(usages, table.history) if more_usages or table.history else usages[0]
+    reader = Reader(table, usage, *open_topics(folder, table))
     rankers = Rankers(
         list(settings["species_weights"].values()),
         *(_scorer(folder / f"{name}.onnx") for name in ("group", "taxon", "verdict")),
@@ -31,7 +37,7 @@ def open_learned_linker(bundle: Path, table: GeneTable) -> LearnedLinker:
     return LearnedLinker(
         table,
         reader,
-        Profiles(find_part(bundle, "profiles")),
+        Profiles(find_part(bundle, "profiles"), table.history.items()),
         rankers,
         None,
         settings["threshold"],

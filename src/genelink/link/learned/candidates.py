@@ -82,7 +82,7 @@ class CandidateFinder:
         self._table = table
         self._usage = usage
         self._groups = Groups(table, usage)
-        self.lookups = TextCache(self._look_up, size=20_000, max_length=MAX_NAME_LENGTH)
+        self.lookups = TextCache(self._look_up, size=12_000, max_length=MAX_NAME_LENGTH)
 
     def _look_up(self, name: str) -> Lookup:
         name = " ".join(name.split()) if len(name) <= MAX_NAME_LENGTH else ""
@@ -192,7 +192,9 @@ class _Search:
                 self._add(entries[: 2 * MAX_GROUPS], Level.PHRASE_WITHIN, phrase, overlap=overlap)
         if len(self.terms) < 2:
             return
-        for bag, _ in table.search(sorted(self.terms), _SEARCH_LIMIT):
+        # Symbols that differ in a letter or a number are different genes.
+        is_phrase = " " in self._name and any(len(term) > 3 for term in self.terms)
+        for bag, _ in table.search(sorted(self.terms), _SEARCH_LIMIT) if is_phrase else ():
             overlap = term_overlap(self.terms, set(bag.split()))
             if overlap > _LEAST_OVERLAP:
                 entries = table.by_bag(bag)[:MAX_GROUPS]

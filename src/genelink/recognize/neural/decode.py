@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from genelink.document import Span
 from genelink.recognize import Guideline
 from genelink.recognize.neural.batch import Batch
-from genelink.recognize.neural.crf import OUTSIDE, Chains, tag_count
+from genelink.recognize.neural.crf import OUTSIDE, Chains, Ints, tag_count
 
 GENE, FAMILY = range(2)
 TAGS: dict[Guideline, slice] = {
@@ -21,23 +21,35 @@ TAGS: dict[Guideline, slice] = {
 """Each guideline's columns of the network's output. `bc2gm` knows no families."""
 
 _FLOOR = 0.02
-_LEAST_SCORE = {"ncbi": 0.1, "bc2gm": 0.5}
+_LEAST_SCORE = {"ncbi": 0.15, "bc2gm": 0.5}
 _FIRM_SCORE = 0.5
+_HOPELESS_LEAD = 5.0
+
+
+def _hopeful_sentences(scores: NDArray[Any], starts: Ints) -> tuple[Ints, Ints]:
+    """The tokens and new starts of the sentences in which `outside` doesn't lead everywhere."""
+    close = (scores[:, 1:] > scores[:, :1] - _HOPELESS_LEAD).any(1)
+    hopeful, lengths = np.logical_or.reduceat(close, starts), np.diff(starts, append=len(scores))
+    return np.flatnonzero(hopeful.repeat(lengths)), lengths[hopeful].cumsum() - lengths[hopeful]
 
 
 def decode(
     batch: Batch, scores: NDArray[Any], transitions: NDArray[Any], guideline: Guideline
 ) -> list[list[Span]]:
     """Each passage's likeliest spans that don't overlap."""
+    spans: list[list[Span]] = [[] for _ in batch.passages]
+    rows, sentence_starts = _hopeful_sentences(scores[:, TAGS[guideline]], batch.sentence_starts)
+    if not len(rows):
+        return spans
 
     def chains(tags: slice) -> Chains:
-        return Chains(scores[:, tags], transitions[tags, tags], batch.sentence_starts)
+        return Chains(scores[rows, tags], transitions[tags, tags], sentence_starts)
 
     typed = chains(TAGS["ncbi"])
     chosen = typed if guideline == "ncbi" else chains(TAGS[guideline])
-    by_type = typed.marginals[:, 1:].reshape(batch.size, 2, -1).sum(2)
+    by_type = typed.marginals[:, 1:].reshape(len(rows), 2, -1).sum(2)
     # Rounding hides the last bits, in which the sums may depend on the batch.
-    family_shares = (by_type[:, FAMILY] / by_type.sum(1).clip(1e-12)).round(4).tolist()
+    family_shares = (by_type[:, FAMILY] / by_type.sum(1).clip(1e-12)).round(4)
     in_name = (1 - chosen.marginals[:, OUTSIDE]).round(4).tolist()
     chances: dict[tuple[int, int], float] = defaultdict(float)
     for first, last, _, probability in chosen.spans(_FLOOR):
@@ -54,13 +66,12 @@ def decode(
             kept.append((first, last, round(chances[first, last], 4) if leftover else score))
     kept.sort()
 
-    spans: list[list[Span]] = [[] for _ in batch.passages]
-    lanes = batch.offsets.searchsorted([first for first, _, _ in kept], side="right") - 1
-    starts = np.concatenate([passage.starts for passage in batch.passages])
-    ends = np.concatenate([passage.ends for passage in batch.passages])
+    lanes = batch.offsets.searchsorted(rows[[first for first, _, _ in kept]], side="right") - 1
+    starts = np.concatenate([passage.starts for passage in batch.passages])[rows]
+    ends = np.concatenate([passage.ends for passage in batch.passages])[rows]
     for lane, (first, last, score) in zip(lanes.tolist(), kept, strict=True):
         if score >= _LEAST_SCORE[guideline]:
-            family_share = family_shares[last]
+            family_share = family_shares.item(last)
             spans[lane].append(
                 Span(
                     int(starts[first]),

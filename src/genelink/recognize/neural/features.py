@@ -76,7 +76,7 @@ class Featurizer:
     def __init__(self, vocabulary: marisa_trie.Trie, table: GeneTable) -> None:
         self._vocabulary = vocabulary
         self._table = table
-        self._words = TextCache(self._describe_word, size=100_000)
+        self._words = TextCache(self._describe_word, size=80_000)
         self._chunks = TextCache(self._describe_chunk, size=100_000)
 
     def passages(self, parsed: ParsedText) -> Iterator[Passage]:
@@ -102,11 +102,9 @@ class Featurizer:
         visible = np.flatnonzero(_IS_VISIBLE.take(codes, mode="clip")) + sentences[0]
         consumed = rows[:, _LENGTH].cumsum()
         starts, ends = visible[consumed - rows[:, _LENGTH]], visible[consumed - 1] + 1
-        sentence_starts = np.unique(starts.searchsorted(sentences))
-        sentence_starts = sentence_starts[sentence_starts < len(rows)]
-        _, firsts, identities, counts = np.unique(
-            rows[:, _IDENTITY], return_index=True, return_inverse=True, return_counts=True
-        )
+        sentence_starts = np.array(sorted({*starts.searchsorted(sentences).tolist()} - {len(rows)}))
+        alike = rows[:, _IDENTITY].argsort(kind="stable")
+        first_use = alike[rows[alike, _IDENTITY].searchsorted(rows[:, _IDENTITY])]
 
         flags = self._match_names(rows, "".join(keys))
         layout = flags[:, _LAYOUT]
@@ -116,7 +114,7 @@ class Featurizer:
             spaced[:-1] * _SPACE_BEFORE
             + spaced[1:] * _SPACE_AFTER
             + (rows[:, _EDGES] & _BEGINS_WORD > 0) * _NEW_WORD
-            + (counts[identities] > 1) * _REPEATED
+            + (np.bincount(first_use)[first_use] > 1) * _REPEATED
         )
         layout[sentence_starts] |= _NEW_SENTENCE
         passage = Passage(
@@ -125,7 +123,7 @@ class Featurizer:
             sentence_starts,
             rows[:, _IDS:],
             flags,
-            firsts[identities],
+            first_use,
             np.arange(len(rows)),
         )
         _mark_abbreviations(passage, parsed)

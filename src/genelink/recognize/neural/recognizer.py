@@ -7,6 +7,7 @@ from pathlib import Path
 
 import marisa_trie
 import numpy as np
+from numpy.typing import NDArray
 
 from genelink.document import Span
 from genelink.inference import open_session
@@ -15,13 +16,14 @@ from genelink.manifest import read_manifest
 from genelink.recognize import Guideline
 from genelink.recognize.neural.batch import Batch, group_by_length
 from genelink.recognize.neural.decode import decode
-from genelink.recognize.neural.features import PASSAGE_LENGTH, Featurizer
+from genelink.recognize.neural.features import PASSAGE_LENGTH, Featurizer, Passage
 from genelink.recognize.neural.repeats import spread_names
 from genelink.recognize.neural.series import join_series
 from genelink.text.parsed import ParsedText
 
 PART, FORMAT_VERSION = "neural", 1
-_BATCH_TOKENS = 6000
+_BATCH_TOKENS = 1500  # Larger batches fall out of the processor's cache.
+_DECODED_PASSAGES = 300
 
 
 class NeuralRecognizer:
@@ -31,7 +33,7 @@ class NeuralRecognizer:
         self._featurizer = Featurizer(vocabulary, table)
         self._vectors = np.load(folder / "vectors.npy", mmap_mode="r").view(np.ndarray)
         self._transitions = np.load(folder / "transitions.npy")
-        self._session = open_session(folder / "network.onnx")
+        self._session = open_session(folder / "network.int8.onnx")
         self._guideline = guideline
         self._table = table
 
@@ -39,13 +41,20 @@ class NeuralRecognizer:
         owned = [(n, p) for n, text in enumerate(texts) for p in self._featurizer.passages(text)]
         passages = [passage for _, passage in owned]
         spans: list[list[Span]] = [[] for _ in texts]
+        for start in range(0, len(passages), _DECODED_PASSAGES):
+            some = passages[start : start + _DECODED_PASSAGES]
+            found = decode(Batch(some), self._scores(some), self._transitions, self._guideline)
+            for (owner, _), passage_spans in zip(owned[start:], found, strict=False):
+                spans[owner] += passage_spans
+        return [self._tidy(text.text, own) for text, own in zip(texts, spans, strict=True)]
+
+    def _scores(self, passages: Sequence[Passage]) -> NDArray[np.float32]:
+        scores: dict[int, NDArray[np.float32]] = {}
         for group in group_by_length(passages, _BATCH_TOKENS):
             batch = Batch([passages[index] for index in group])
-            (scores,) = self._session.run(None, batch.inputs(self._vectors))
-            found = decode(batch, scores, self._transitions, self._guideline)
-            for index, passage_spans in zip(group, found, strict=True):
-                spans[owned[index][0]] += passage_spans
-        return [self._tidy(text.text, sorted(own)) for text, own in zip(texts, spans, strict=True)]
+            (joined,) = self._session.run(None, batch.inputs(self._vectors))
+            scores.update(zip(group, np.split(joined, batch.offsets[1:]), strict=True))
+        return np.concatenate([scores[index] for index in range(len(passages))])
 
     def _tidy(self, text: str, spans: list[Span]) -> list[Span]:
         if self._guideline == "bc2gm":

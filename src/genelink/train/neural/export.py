@@ -6,11 +6,13 @@ import warnings
 from pathlib import Path
 
 import numpy as np
+import onnx
 import torch
 from torch import Tensor, nn
 
 from genelink.recognize.neural.batch import Batch
 from genelink.train.neural.learner import Learner
+from genelink.train.neural.quantize import quantize
 
 
 class _Positional(nn.Module):
@@ -26,6 +28,7 @@ class _Positional(nn.Module):
 
 
 def export(learner: Learner, sample: Batch, folder: Path) -> None:
+    """`network.int8.onnx` is the one that runs. `network.onnx` is kept for fine-tuning."""
     inputs = learner.inputs(sample)
     axes = {
         name: {0: "steps", 1: "lanes"} if name.endswith("_order") else {0: "tokens"}
@@ -44,5 +47,7 @@ def export(learner: Learner, sample: Batch, folder: Path) -> None:
             opset_version=18,
             dynamo=False,
         )
+    small = quantize(onnx.load(folder / "network.onnx"), sample.inputs(learner.vectors))
+    onnx.save(small, folder / "network.int8.onnx")
     np.save(folder / "vectors.npy", learner.vectors)
     np.save(folder / "transitions.npy", learner.transitions)

@@ -123,8 +123,14 @@ class Trainer:
             gold += examples.ncbi_examples(self._featurizer, kept, corpus)
         return gold
 
-    def _save(self, learner: Learner, sample: Sequence[Example], out: Path) -> None:
-        export(learner, Batch([example.passage for example in sample[:3]]), out)
+    def _save(self, learner: Learner, sample: list[Example], out: Path) -> None:
+        export(
+            learner,
+            Batch(
+                [example.passage for example in sample[:: len(sample) // 100 + 1] + sample[-20:]]
+            ),
+            out,
+        )
         shutil.copyfile(self._vocabulary / "vocabulary.marisa", out / "vocabulary.marisa")
         sources = credits.sources(self._data, *_CREDITED)
         write_manifest(out, PART, FORMAT_VERSION, sources, seed=self._seed)
