@@ -95,3 +95,8 @@ class Document:
     """The parts of a full paper, in order. Empty if the input had no such structure."""
     deleted: bool = False
     """This is no text, but the notice that an earlier record with this ID is withdrawn."""
+
+    def _repr_html_(self) -> str:
+        from genelink.integrations.notebook import Report
+
+        return Report(self)._repr_html_()

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from genelink.cli import annotate, evaluate, kb, link, train
+from genelink.cli import annotate, evaluate, kb, link, serve, train
 from genelink.cli.messages import FAILED, WRONG_USAGE, tell
 from genelink.errors import GenelinkError, UsageError
 from genelink.manifest import bundle_version
@@ -26,6 +26,7 @@ app = typer.Typer(
 app.command()(annotate.annotate)
 app.command()(link.link)
 app.command()(evaluate.evaluate)
+app.command()(serve.serve)
 app.command()(train.train)
 app.command()(train.reproduce)
 app.add_typer(kb.app, name="kb")

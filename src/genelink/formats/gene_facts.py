@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from genelink.kb.store import GeneTable
+    from genelink.view.review import AnnotatorAt
 
 _HUMAN = 9606
 _DATABASES = {"hgnc": "HGNC", "uniprot": "UniProt", "ensembl": "Ensembl"}
@@ -22,7 +23,7 @@ def _shipped_table() -> GeneTable:
 class GeneFacts:
     """Species names and, on request, cross-references and human orthologs.
 
-    `open_table` is called only when a fact is needed.
+    `open_table` is called only when a fact is needed. `annotator_at` lets a report explain its genes.
     """
 
     def __init__(
@@ -31,7 +32,9 @@ class GeneFacts:
         *,
         xrefs: bool = False,
         orthologs: bool = False,
+        annotator_at: AnnotatorAt | None = None,
     ) -> None:
+        self.annotator_at = annotator_at
         self._open_table, self._xrefs, self._orthologs = open_table, xrefs, orthologs
         self.columns: dict[str, type] = dict.fromkeys(_DATABASES if xrefs else (), str)
         """The names of the requested facts. Each is a list of values of this type."""
@@ -41,17 +44,17 @@ class GeneFacts:
         self.species = lru_cache(maxsize=1000)(self._species)
 
     @cached_property
-    def _table(self) -> GeneTable:
+    def table(self) -> GeneTable:
         return self._open_table()
 
     def _species(self, taxon: int) -> str:
-        return self._table.taxon_name(taxon) if taxon else ""
+        return self.table.taxon_name(taxon) if taxon else ""
 
     def _requested(self, gene_id: int) -> dict[str, list[Any]]:
         facts: dict[str, list[Any]] = {name: [] for name in self.columns}
-        if not facts or (row := self._table.row(gene_id)) is None:
+        if not facts or (row := self.table.row(gene_id)) is None:
             return facts
-        table = self._table
+        table = self.table
         if self._xrefs:
             known = table.xrefs(row)
             facts |= {name: known.get(database, []) for name, database in _DATABASES.items()}

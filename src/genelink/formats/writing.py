@@ -41,6 +41,7 @@ OUTPUT_FORMATS = {
     "genes-tsv": OutputFormat((".genes.tsv",), "text/tab-separated-values"),
     "csv": OutputFormat((".csv",), "text/csv"),
     "tsv": OutputFormat((".tsv",), "text/tab-separated-values"),
+    "html": OutputFormat((".html", ".htm"), "text/html", takes_facts=False),
 }
 # The module whose `writer` writes each format, and any further arguments.
 _WRITERS: dict[str, tuple[Any, ...]] = {
@@ -52,6 +53,7 @@ _WRITERS: dict[str, tuple[Any, ...]] = {
     "genes-tsv": ("tables.writing", "\t", True),
     "csv": ("tables.writing", ",", False),
     "tsv": ("tables.writing", "\t", False),
+    "html": ("report",),
 }
 
 

@@ -10,6 +10,10 @@ from genelink.text.parsed import ParsedText
 
 
 class Linker(Protocol):
+    @property
+    def threshold(self) -> float:
+        """The least confidence at which it links."""
+
     def link(
         self, texts: Sequence[ParsedText], spans: Sequence[Sequence[Span]]
     ) -> list[list[list[Gene]]]:

@@ -78,6 +78,11 @@ class CosineLinker:
         self._listed = TextCache(NameList(families).__contains__, _CACHED_NAMES, MAX_NAME_LENGTH)
         self._margins = TextCache(margin, _CACHED_NAMES, MAX_NAME_LENGTH)
 
+    @property
+    def threshold(self) -> float:
+        margin = self.settings.min_margin
+        return 0.0 if margin is None else margin_to_score(margin)
+
     def link(
         self, texts: Sequence[ParsedText], spans: Sequence[Sequence[Span]]
     ) -> list[list[list[Gene]]]:
@@ -89,11 +94,12 @@ class CosineLinker:
     def rank(self, name: str, context: str) -> list[Candidate]:
         name = " ".join(name.split())
         vector = self._similarity.context(f"{name} {context}")
-        candidates: dict[int, Candidate] = {}
-        for decision in self._decide(name, self._long_forms(ParsedText(context)), vector):
-            for option in decision.options:
-                candidates.setdefault(option.gene_id, self._candidate(decision, option, vector))
-        return sorted(candidates.values(), key=lambda candidate: -candidate.confidence)
+        decisions = self._decide(name, self._long_forms(ParsedText(context)), vector)
+        return self._candidates(decisions, vector)
+
+    def explain(self, text: ParsedText, spans: Sequence[Span]) -> list[list[Candidate]]:
+        context = self._similarity.context(text.text)
+        return [self._candidates(decisions, context) for decisions in self.decide(text, spans)]
 
     def decide(self, text: ParsedText, spans: Sequence[Span]) -> list[list[Decision]]:
         """For each span, a decision on each of its names that maps to any gene."""
@@ -203,6 +209,13 @@ class CosineLinker:
         if (row := table.row(gene_id)) is None:
             return Gene(gene_id, self._lexicon.names(gene_id)[0], HUMAN, confidence)
         return Gene(gene_id, table.symbol(row), table.taxa.item(row), confidence)
+
+    def _candidates(self, decisions: list[Decision], context: Context) -> list[Candidate]:
+        candidates: dict[int, Candidate] = {}
+        for decision in decisions:
+            for option in decision.options:
+                candidates.setdefault(option.gene_id, self._candidate(decision, option, context))
+        return sorted(candidates.values(), key=lambda candidate: -candidate.confidence)
 
     def _candidate(self, decision: Decision, option: Option, context: Context) -> Candidate:
         """The name's confidence is divided among its genes by their similarities."""

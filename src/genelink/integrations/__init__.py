@@ -1,0 +1,1 @@
+"""genelink within other tools: notebooks, pandas and spaCy."""
