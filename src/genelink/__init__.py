@@ -2,7 +2,9 @@
 
 from genelink.document import Candidate, Document, Evidence, Gene, Mention
 from genelink.errors import BundleError, GenelinkError, InputError, UsageError
-from genelink.loading import load
+from genelink.integrations.notebook import Report
+from genelink.integrations.pandas import to_pandas
+from genelink.loading import load, match_names
 from genelink.pipeline import Pipeline
 
 __all__ = [
@@ -15,6 +17,9 @@ __all__ = [
     "InputError",
     "Mention",
     "Pipeline",
+    "Report",
     "UsageError",
     "load",
+    "match_names",
+    "to_pandas",
 ]

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterable
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from genelink.errors import BundleError
+from genelink.errors import BundleError, UsageError
 
 BUNDLE = Path(__file__).parent / "bundle"
 MANIFEST = "manifest.json"
@@ -75,9 +77,49 @@ def read_manifest(folder: Path, part: str, format_version: int) -> Manifest:
     return manifest
 
 
+def check_replaceable(folder: Path, part: str) -> None:
+    """Refuse a path that holds anything but an earlier version of this part."""
+    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        return
+    files = (p for p in folder.rglob("*") if p.is_file() and p.name != MANIFEST)
+    try:
+        fields = json.loads((folder / MANIFEST).read_bytes())
+        is_ours = fields["part"] == part and all(
+            path.relative_to(folder).as_posix() in fields["files"] for path in files
+        )
+    except (OSError, ValueError, KeyError, TypeError):
+        is_ours = False
+    if not is_ours:
+        raise UsageError(f"{folder} exists and holds other files. Choose a new folder.")
+
+
+@contextmanager
+def replacing_folder(folder: Path) -> Iterator[Path]:
+    """An empty folder to fill, which takes the place of `folder` only if all goes well."""
+    folder = folder.resolve()
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=f".{folder.name}-", dir=folder.parent) as scratch:
+        new = Path(scratch, "new")
+        new.mkdir()
+        yield new
+        if folder.exists():
+            folder.rename(Path(scratch, "old"))
+        new.rename(folder)
+
+
+def fingerprint(folder: Path) -> str:
+    """A short mark of a sealed folder's content, wherever it is kept."""
+    return checksum(folder / MANIFEST)[:12]
+
+
 def find_part(bundle: Path, part: str) -> Path:
     """A part's folder in a rebuilt bundle or, if that lacks it, in the shipped one."""
     return bundle / part if (bundle / part).is_dir() else BUNDLE / part
+
+
+def find_table(folder: Path) -> Path:
+    """A gene table's folder, given that or a bundle's."""
+    return folder if (folder / MANIFEST).is_file() else find_part(folder, "genes")
 
 
 def bundle_version(bundle: Path = BUNDLE) -> str:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -18,14 +20,34 @@ _BATCH_CHARACTERS = 400_000
 _BATCH_DOCUMENTS = 1024
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Batches make no cycles, and collections that walk the caches would add a fifth."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class Pipeline:
     """Annotates text. Get one from `genelink.load()`."""
 
-    def __init__(self, recognizer: Recognizer, linker: Linker, provenance: dict[str, Any]) -> None:
+    def __init__(
+        self,
+        recognizer: Recognizer,
+        linker: Linker,
+        provenance: dict[str, Any],
+        keep_spans: bool = False,
+    ) -> None:
         self.recognizer = recognizer
         self.linker = linker
         self.provenance = provenance
         """The versions and options that determine the answers."""
+        self.keep_spans = keep_spans
+        """Whether to link the mentions that documents come with, instead of finding any."""
 
     def annotate(self, text: str | Document) -> Document:
         """Find and link the genes of one text."""
@@ -44,18 +66,61 @@ class Pipeline:
     def explain(self, document: Document) -> list[list[Candidate]]:
         """For each mention of an annotated document, its likeliest genes with their evidence."""
         text = ParsedText(_as_document(document).text)
+        if self.keep_spans:
+            given = _given_spans(document)
+            spans = _linkable(given)
+            candidates = dict(zip(spans, self.linker.explain(text, spans), strict=True))
+            return [candidates.get(span, []) for span in given]
         found = {span[:2]: span for span in self.recognizer.recognize([text])[0]}
         spans = [found.get((m.start, m.end), Span(m.start, m.end)) for m in document.mentions]
         return self.linker.explain(text, spans)
 
+    @_without_garbage_collection()
     def _annotate_batch(self, documents: list[Document]) -> list[Document]:
         texts = [ParsedText(document.text) for document in documents]
+        if self.keep_spans:
+            return self._link_given(documents, texts)
         spans = self.recognizer.recognize(texts)
         genes = self.linker.link(texts, spans)
         return [
             replace(document, mentions=mentions(document.text, *found))
             for document, *found in zip(documents, spans, genes, strict=True)
         ]
+
+    def _link_given(self, documents: list[Document], texts: list[ParsedText]) -> list[Document]:
+        """Every mention comes out in its place, with its offsets and its type."""
+        given = [_given_spans(document) for document in documents]
+        spans = [_linkable(own) for own in given]
+        linked = []
+        for document, own, *found in zip(
+            documents, given, spans, self.linker.link(texts, spans), strict=True
+        ):
+            genes = dict(zip(*found, strict=True))
+            kept = [
+                replace(mention, genes=list(genes.get(span, ())))
+                for mention, span in zip(document.mentions, own, strict=True)
+            ]
+            linked.append(replace(document, mentions=kept))
+        return linked
+
+
+def _given_spans(document: Document) -> list[Span]:
+    """The document's mentions, without any white space at their ends."""
+    spans = []
+    for mention in document.mentions:
+        name = document.text[mention.start : mention.end]
+        if mention.start < 0 or mention.end - mention.start != len(name) or name != mention.text:
+            raise InputError(
+                f"The mention {mention.text!r} is not the text from {mention.start} to "
+                f"{mention.end}. Offsets count characters from 0, with the end excluded."
+            )
+        start = mention.end - len(name.lstrip())
+        spans.append(Span(start, start + len(name.strip()), mention.type))
+    return spans
+
+
+def _linkable(spans: list[Span]) -> list[Span]:
+    return sorted({span for span in spans if span.type == "Gene" and span.start < span.end})
 
 
 def mentions(text: str, spans: list[Span], genes: list[list[Gene]]) -> list[Mention]:

@@ -24,7 +24,8 @@ def test_gene2pubmed_with_the_old_header_or_none(samples):
 
 
 def test_gene2go(samples):
-    assert (2683, "Golgi apparatus") in readers.gene2go(samples / "gene2go.sample.gz", {9606})
+    annotations = readers.gene2go(samples / "gene2go.sample.gz", {9606})
+    assert (2683, "GO:0005794", "Golgi apparatus") in annotations
 
 
 def test_homologene(samples):

@@ -58,6 +58,10 @@ def evaluate(
     recognizer: options.Recognizer = "neural",
     linker: options.Linker = "learned",
     bundle: options.Bundle = None,
+    keep_spans: options.KeepSpans = False,
+    kb: options.Kb = None,
+    model: options.Model = None,
+    names: options.Names = None,
     workers: options.Workers = 1,
 ) -> None:
     """Score annotations against gold labels.
@@ -69,13 +73,16 @@ def evaluate(
     from genelink.evaluate.gold import count_misplaced, read_gold
 
     chosen = (species or None, threshold, guideline, recognizer, linker)
-    if predictions and chosen != (None, None, None, "neural", "learned"):
+    own_data = {"keep_spans": keep_spans, "model": model, "names": names}
+    if predictions and (
+        chosen != (None, None, None, "neural", "learned") or any(own_data.values())
+    ):
         raise UsageError("--predictions are scored as they are. Leave out the annotation options.")
-    _check_errors_path(errors, [gold_path, predictions, lexicon])
+    _check_errors_path(errors, [gold_path, predictions, lexicon, names])
     skipped = SkippedRecords()
     gold = read_gold(gold_path, skipped.report, MAX_TEXT_LENGTH)
     known = biocreative.read_lexicon_ids(lexicon) if lexicon else None
-    group = _ortholog_group(bundle)
+    group = _ortholog_group(kb or bundle)
     with ExitStack() as stack:
         error_list = stack.enter_context(open_output(errors)) if errors else None
         if predictions:
@@ -88,6 +95,7 @@ def evaluate(
                 "recognizer": recognizer,
                 "linker": linker,
                 "bundle": bundle,
+                **{name: value for name, value in {**own_data, "kb": kb}.items() if value},
             }
             found, provenance = _annotate(gold, settings, workers)
         mistakes = list(gold.errors(found, group, known))
@@ -119,8 +127,8 @@ def _check_errors_path(errors: Path | None, inputs: Sequence[Path | None]) -> No
         raise UsageError(f"--errors would replace the input {errors}. Name another file.")
 
 
-def _ortholog_group(bundle: Path | None) -> OrthologGroup:
-    table = options.open_gene_table(bundle)
+def _ortholog_group(folder: Path | None) -> OrthologGroup:
+    table = options.open_gene_table(folder)
     return lambda gene: None if (row := table.row(gene)) is None else int(table.groups[row])
 
 
@@ -135,7 +143,8 @@ def _annotate(
     gold: GoldSet, settings: dict[str, Any], workers: int
 ) -> tuple[list[Document], dict[str, Any]]:
     pipeline = genelink.load(**settings)
-    with closing(pipe(pipeline, settings, gold.unlabelled(), workers)) as documents:
+    texts = gold.documents if pipeline.keep_spans else gold.unlabelled()
+    with closing(pipe(pipeline, settings, texts, workers)) as documents:
         return list(with_progress(documents, len(gold.documents))), pipeline.provenance
 
 

@@ -10,7 +10,7 @@ from typer import Option
 
 from genelink.errors import UsageError
 from genelink.loading import LINKERS, RECOGNIZERS
-from genelink.manifest import BUNDLE, find_part
+from genelink.manifest import BUNDLE, find_table
 
 if TYPE_CHECKING:
     from genelink.kb.store import GeneTable
@@ -47,6 +47,16 @@ Bundle = Annotated[
         help="A rebuilt bundle. The parts that it lacks come from the shipped one.",
     ),
 ]
+Kb = Annotated[Path | None, Option(metavar="FOLDER", help="A gene table from `genelink kb build`.")]
+Model = Annotated[
+    Path | None, Option(metavar="FOLDER", help="A model from `genelink train --corpus`.")
+]
+Names = Annotated[
+    Path | None, Option(metavar="FILE", help="Gene names of your own to add or to block.")
+]
+KeepSpans = Annotated[
+    bool, Option("--keep-spans", help="Link the input's own mentions instead of finding any.")
+]
 Workers = Annotated[
     int, Option(min=1, metavar="N", help="Processes to use. The answers don't depend on it.")
 ]
@@ -58,7 +68,8 @@ def choose(option: str, value: str, choices: Collection[str]) -> str:
     return value.lower()
 
 
-def open_gene_table(bundle: Path | None) -> GeneTable:
+def open_gene_table(folder: Path | None) -> GeneTable:
+    """The table of --kb or --bundle, or else the shipped one."""
     from genelink.kb.store import GeneTable
 
-    return GeneTable(find_part(bundle or BUNDLE, "genes"))
+    return GeneTable(find_table(folder or BUNDLE))

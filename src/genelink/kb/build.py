@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -11,20 +10,23 @@ from pathlib import Path
 import marisa_trie
 import numpy as np
 
-from genelink.errors import InputError, UsageError
+from genelink.errors import InputError
 from genelink.kb import readers
 from genelink.kb.arrays import Ragged, Strings, save_array, save_trie
 from genelink.kb.bm25 import Bm25Index
 from genelink.kb.cell_lines import cell_line_keys
 from genelink.kb.families import Family
-from genelink.kb.genes import Gene, collect
+from genelink.kb.gene import Gene
+from genelink.kb.genes import collect
+from genelink.kb.history import History
 from genelink.kb.model import FORMAT_VERSION, PART, KeyFlag, NameKind
-from genelink.kb.orthologs import ortholog_groups
+from genelink.kb.orthologs import follows_human_nomenclature, ortholog_groups
 from genelink.kb.sources import SourceFolder
 from genelink.kb.species import MAIN_TAXA, species_of
+from genelink.kb.store import GeneTable
 from genelink.kb.taxonomy import Taxonomy
 from genelink.kb.terms import TermIndex
-from genelink.manifest import MANIFEST, write_manifest
+from genelink.manifest import check_replaceable, replacing_folder, write_manifest
 from genelink.text.keys import bag_key, name_key
 
 WELL_KNOWN_PUBLICATIONS = 50
@@ -37,43 +39,47 @@ def build_table(
     *,
     taxa: Iterable[int] | None = None,
     exclude_pmids: Iterable[int | str] = frozenset(),
+    base: GeneTable | None = None,
 ) -> None:
     """Write a gene table to `out`, replacing an older table there only once all has gone well.
 
     Only gene_info is required. `taxa` defaults to the model species and any species that has a
-    gene_info file of its own. Papers in `exclude_pmids` don't count as publications.
+    gene_info file of its own. Papers in `exclude_pmids` don't count as publications. Whatever a
+    `base` table holds is kept, unless the sources say otherwise.
     """
     folder = SourceFolder(sources)
-    out = out.resolve()
-    if out.exists() and not (out.is_dir() and _is_replaceable(out)):
-        raise UsageError(f"{out} exists and is not just a gene table. Choose a new folder.")
-    wanted = folder.default_taxa() if taxa is None else {species_of(taxon) for taxon in taxa}
+    check_replaceable(out, PART)
+    if taxa is None:
+        wanted = folder.default_taxa().union(base.table_taxa if base else ())
+    else:
+        wanted = {species_of(taxon) for taxon in taxa}
     excluded = frozenset(map(int, exclude_pmids))
-    genes, families = collect(folder, wanted, excluded)
+    genes, families, successors, known = collect(folder, wanted, excluded, base)
     present = {gene.taxon for gene in genes}
     if not genes or (taxa is not None and wanted - present):
         missing = ", ".join(map(str, sorted(wanted - present)))
         raise InputError(f"The gene_info files in {sources} hold no gene of the taxa {missing}.")
-    taxonomy = Taxonomy(folder, present)
-    groups = ortholog_groups(genes, folder, set(filter(taxonomy.is_vertebrate, present)))
-
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{out.name}-", dir=out.parent) as scratch:
-        new = Path(scratch, "new")
-        new.mkdir()
+    taxonomy = Taxonomy(folder, present, base)
+    groups = ortholog_groups(genes, folder, _vertebrates(present, genes, taxonomy), known)
+    cell_lines = dict(base.cell_lines() if base else ()) | cell_line_keys(
+        line for path in folder.all("cellosaurus.txt") for line in readers.cellosaurus(path)
+    )
+    with replacing_folder(out) as new:
         _write_genes(new, genes, groups)
-        _write_names(new, genes, groups, families, taxonomy, folder)
+        _write_names(new, genes, groups, families, taxonomy, cell_lines)
+        History.save(new, successors)
+        credits = dict.fromkeys([*folder.credits(), *(base.manifest.sources if base else ())])
         settings = {"taxa": sorted(present), "excluded_pmids": len(excluded)}
-        write_manifest(new, PART, FORMAT_VERSION, folder.credits(), **settings)
-        if out.exists():
-            out.rename(Path(scratch, "old"))
-        new.rename(out)
+        write_manifest(new, PART, FORMAT_VERSION, credits, **settings)
 
 
-def _is_replaceable(folder: Path) -> bool:
-    files = [path for path in folder.rglob("*") if path.is_file()]
-    ours = all(path.suffix in (".npy", ".trie") or path.name == MANIFEST for path in files)
-    return not files or (ours and (folder / "keys.trie").exists())
+def _vertebrates(taxa: set[int], genes: Sequence[Gene], taxonomy: Taxonomy) -> set[int]:
+    answers = {taxon: taxonomy.is_vertebrate(taxon) for taxon in taxa}
+    return {
+        taxon
+        for taxon, answer in answers.items()
+        if answer or (answer is None and follows_human_nomenclature(genes, taxon))
+    }
 
 
 def _write_genes(out: Path, genes: Sequence[Gene], groups: list[int]) -> None:
@@ -90,6 +96,8 @@ def _write_genes(out: Path, genes: Sequence[Gene], groups: list[int]) -> None:
     Ragged.save_inverse(out, "group_rows", groups, len(most))
     Strings.save(out, "locations", (gene.location for gene in genes))
     Strings.save(out, "xrefs", (" ".join(dict.fromkeys(gene.xrefs)) for gene in genes))
+    if any(gene.summary for gene in genes):
+        Strings.save(out, "summaries", (gene.summary for gene in genes))
     terms = sorted({term for gene in genes for term in gene.go_terms})
     numbers = {term: number for number, term in enumerate(terms)}
     Strings.save(out, "go_names", terms)
@@ -102,7 +110,7 @@ def _write_names(
     groups: list[int],
     families: list[Family],
     taxonomy: Taxonomy,
-    sources: SourceFolder,
+    cell_lines: dict[str, tuple[str, int]],
 ) -> None:
     # Orthologs are stored side by side, where their nearly equal names compress best.
     order = np.argsort(groups, kind="stable").tolist()
@@ -115,9 +123,6 @@ def _write_names(
 
     key_of = {name: name_key(name) for name in set(names)}
     members = _family_rows(families, genes)
-    cell_lines = cell_line_keys(
-        line for path in sources.all("cellosaurus.txt") for line in readers.cellosaurus(path)
-    )
     species = taxonomy.species_keys()
     keys = save_trie(out, "keys", {*key_of.values(), *members, *cell_lines, *species} - {""})
     key_ids = _write_index(out, "key_names", keys, names, key_of)
@@ -144,7 +149,7 @@ def _write_names(
     save_array(out, "key_flags", flags[:-1], np.uint8)
     named = sorted({taxon for taxon, _ in species.values()})
     save_array(out, "named_taxa", named)
-    Strings.save(out, "taxon_names", (taxonomy.scientific_names[taxon] for taxon in named))
+    Strings.save(out, "taxon_names", map(taxonomy.scientific_name, named))
 
     bag_of = {name: bag_key(name) for name in key_of}
     bags = save_trie(out, "bags", set(bag_of.values()) - {""})

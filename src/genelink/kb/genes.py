@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections import Counter, defaultdict
-from collections.abc import Collection, Container, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from genelink.kb import readers
 from genelink.kb.families import Family, famplex_families, famplex_groundings, hgnc_families
+from genelink.kb.gene import PLACEHOLDER, Gene
+from genelink.kb.history import final_successors
+from genelink.kb.inherit import Inheritance
 from genelink.kb.model import GeneType, NameKind
 from genelink.kb.sources import SourceFolder
-from genelink.kb.species import HUMAN, STRAINS, species_of
+from genelink.kb.species import HUMAN, species_of, with_strains
+from genelink.kb.store import GeneTable
 
-MAX_NAME_LENGTH = 120
 _MAX_GENES_OF_DESIGNATION = 40
 _ALIAS = int(NameKind.SYNONYM | NameKind.LITERATURE)
 _EXTRA_KINDS = {str(kind.name).lower(): kind for kind in NameKind if kind != NameKind.SYMBOL}
@@ -25,92 +29,87 @@ _HGNC_NAME_COLUMNS = {
     "prev_symbol": NameKind.FORMER,
     "prev_name": NameKind.FORMER,
 }
-_PLACEHOLDER = re.compile(
-    r"""
-    (LOC|MGC|RGD|ECK|IMAGE:|ENS[A-Z]*G|OTTMUSG)\d{4,} | LOC\d+ | (Gm|EG)\d{4,}  # serial numbers
-    | [0-9A-Z]\d{6}[A-Z]\d\dRik\d? | [A-Z]{2}\d{6} | DKFZ[pP]\w+  # clones and ESTs
-    | (si|zgc|wu|im|sb|id|gb|zmp|anon-\w+|BcDNA|BEST|EG|EP|CELE)[:_].* | f[a-z]\d\d[a-h]\d\d
-    | Dmel[\\_].* | CT\d{5}
-    | (?i: (putative\ |conserved\ )?(uncharacteri[sz]ed|hypothetical|unnamed|novel)
-        \ (protein|gene|transcript|LOC\d+)\b.*
-      | (predicted\ (pseudo)?gene|riken\ cdna|expressed\ sequence|cdna\ sequence|dna\ segment)\b.*
-      | .*\ gene\ product\ from\ transcript\ .* | (pseudo|protein|ncRNA|tRNA|pseudogene) )
-    """,
-    re.VERBOSE,
-)
-_FLY = 7227
-_FLY_ISOFORM = re.compile(r"\S+-P[A-Z]{1,2}")
 _MICRORNA = re.compile(r"(?:[a-z]{3}-)?(?:mi[rR]|(let))-(\d+[a-z]*)(-\d+)?")
 
 
-@dataclass(slots=True)
-class Gene:
-    gene_id: int
-    taxon: int
-    symbol: str
-    type_name: str
-    location: str
-    names: dict[str, int]  # NameKind bits by spelling; the symbol comes first
-    xrefs: list[str] = field(default_factory=list)
-    go_terms: list[str] = field(default_factory=list)
-    publications: int = 0
-
-    def add_names(self, names: Iterable[str], kind: NameKind) -> None:
-        bits = int(kind)
-        for spelling in names:
-            name = " ".join(spelling.split())
-            if not name or (name == self.symbol and kind != NameKind.FULL_NAME):
-                continue
-            if self.taxon == _FLY and _FLY_ISOFORM.fullmatch(name):
-                continue
-            too_long = len(name) > MAX_NAME_LENGTH and kind != NameKind.FULL_NAME
-            if not too_long and not _PLACEHOLDER.fullmatch(name):
-                self.names[name] = self.names.get(name, 0) | bits
-
-    def merge_respellings(self) -> None:
-        """Keep one spelling of a long name. In short ones, letter case is evidence."""
-        first: dict[str, str] = {}
-        for name in [name for name in self.names if " " in name]:
-            if (kept := first.setdefault(name.lower().replace("-", " "), name)) != name:
-                self.names[kept] |= self.names.pop(name)
-
-    @property
-    def gene_type(self) -> GeneType:
-        if self.type_name.endswith("RNA"):
-            return GeneType.NCRNA
-        known = {"protein-coding": GeneType.PROTEIN_CODING, "pseudo": GeneType.PSEUDO}
-        return known.get(self.type_name, GeneType.OTHER)
+class Collected(NamedTuple):
+    genes: list[Gene]
+    """Those worth keeping, by ID."""
+    families: list[Family]
+    successors: dict[int, int]
+    """By retired ID."""
+    known_orthologs: Iterable[tuple[int, int]]
 
 
 def collect(
-    sources: SourceFolder, taxa: set[int], exclude_pmids: Container[int]
-) -> tuple[list[Gene], list[Family]]:
-    """The genes worth keeping, by ID, and the families with their members' IDs."""
-    filed_under = taxa | {strain for strain, species in STRAINS.items() if species in taxa}
+    sources: SourceFolder, taxa: set[int], exclude_pmids: Container[int], base: GeneTable | None
+) -> Collected:
+    """The genes of `taxa` in gene_info, and all those of the `base` table."""
     genes = {
         info.gene_id: _new_gene(info)
         for path in sources.gene_info
-        for info in readers.gene_info(path, filed_under)
+        for info in readers.gene_info(path, with_strains(taxa))
         if info.gene_type != "biological-region" and info.symbol != "NEWENTRY"
     }
+    filed_under = with_strains(taxa.union(base.table_taxa if base else ()))
+    retirements = [
+        retirement
+        for path in sources.all("gene_history")
+        for retirement in readers.gene_history(path, filed_under)
+    ]
+    steps = {retired.gene_id: retired.successor for retired in retirements}
+    # A gene_info file that is older than gene_history still lists genes that have been retired.
+    genes = {gene_id: gene for gene_id, gene in genes.items() if gene_id not in steps}
+    successors = final_successors({**dict(base.history.items() if base else ()), **steps}, genes)
+    inheritance = Inheritance(base, successors) if base else None
+    if inheritance:
+        inheritance.merge_into(genes)
+    for retired in retirements:
+        if gene := genes.get(successors[retired.gene_id]):
+            gene.add_names([retired.symbol], NameKind.FORMER)
+
     families = [*_add_hgnc(genes, sources), *_add_famplex(genes, sources)]
-    families += _add_extra_names(genes, sources)
-    for path in sources.all("gene2pubmed"):
-        for gene_id, pmid in readers.gene2pubmed(path, filed_under):
-            if gene_id in genes and pmid not in exclude_pmids:
-                genes[gene_id].publications += 1
-    for path in sources.all("gene2go"):
-        for gene_id, term in readers.gene2go(path, filed_under):
-            if gene_id in genes:
-                genes[gene_id].go_terms.append(term)
+    families += _add_extra_names(genes, sources, successors)
+    _add_publications(genes, sources, filed_under, exclude_pmids)
+    _add_descriptions(genes, sources, filed_under)
     _drop_boilerplate(genes.values())
     counted = {gene.taxon for gene in genes.values() if gene.publications}
-    kept = [gene for _, gene in sorted(genes.items()) if _is_written_about(gene, counted)]
+    kept = [g for _, g in sorted(genes.items()) if g.inherited or _is_written_about(g, counted)]
     for gene in kept:
         if gene.gene_type == GeneType.NCRNA:
             gene.add_names(list(_microrna_names(gene.names)), NameKind.LITERATURE)
         gene.merge_respellings()
-    return kept, families
+    if not inheritance:
+        return Collected(kept, families, successors, ())
+    families += inheritance.families()
+    return Collected(kept, families, successors, inheritance.ortholog_pairs())
+
+
+def _add_publications(
+    genes: dict[int, Gene], sources: SourceFolder, taxa: set[int], excluded: Container[int]
+) -> None:
+    papers: Counter[int] = Counter()
+    for path in sources.all("gene2pubmed"):
+        for gene_id, pmid in readers.gene2pubmed(path, taxa):
+            papers[gene_id] += pmid not in excluded
+    for gene_id in papers.keys() & genes.keys():
+        genes[gene_id].publications = papers[gene_id]
+
+
+def _add_descriptions(genes: dict[int, Gene], sources: SourceFolder, taxa: set[int]) -> None:
+    """GO terms, under the ontology's current names if it is there, and summaries."""
+    ontology = {term: name for path in sources.all("go*.obo") for term, name in readers.obo(path)}
+    terms: dict[int, set[str]] = defaultdict(set)
+    for path in sources.all("gene2go"):
+        for gene_id, term, listed_name in readers.gene2go(path, taxa):
+            if gene_id in genes and (name := ontology.get(term, listed_name)):
+                terms[gene_id].add(sys.intern(name))
+    for gene_id, names in terms.items():
+        genes[gene_id].go_terms = sorted(names)
+    for path in sources.all("gene_summary"):
+        for gene_id, summary in readers.gene_summary(path, taxa):
+            if gene_id in genes:
+                genes[gene_id].summary = summary
 
 
 def _new_gene(info: readers.GeneInfo) -> Gene:
@@ -144,7 +143,7 @@ def _drop_boilerplate(genes: Collection[Gene]) -> None:
 def _is_written_about(gene: Gene, taxa_with_publications: set[int]) -> bool:
     """Whether text could name the gene. Without publication counts, its names must tell."""
     has_alias = any(kind & _ALIAS for kind in gene.names.values())
-    if _PLACEHOLDER.fullmatch(gene.symbol):
+    if PLACEHOLDER.fullmatch(gene.symbol):
         if gene.gene_type == GeneType.PROTEIN_CODING:
             return any(not name.endswith("-like") for name in gene.names.keys() - {gene.symbol})
         return has_alias
@@ -187,10 +186,13 @@ def _add_famplex(genes: dict[int, Gene], sources: SourceFolder) -> Iterator[Fami
     return famplex_families(entities, relations, grounding_map, symbols)
 
 
-def _add_extra_names(genes: dict[int, Gene], sources: SourceFolder) -> list[Family]:
+def _add_extra_names(
+    genes: dict[int, Gene], sources: SourceFolder, successors: Mapping[int, int]
+) -> list[Family]:
     families = []
     for path in sources.all("extra_names*.tsv"):
-        for kind, gene_ids, name in readers.extra_names(path, {"family", *_EXTRA_KINDS}):
+        for kind, listed, name in readers.extra_names(path, {"family", *_EXTRA_KINDS}):
+            gene_ids = [successors.get(gene_id, gene_id) for gene_id in listed]
             if kind == "family":
                 families.append((name, gene_ids))
                 continue

@@ -7,29 +7,34 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain, combinations
 
 from genelink.kb import readers
-from genelink.kb.genes import Gene
+from genelink.kb.gene import PLACEHOLDER, Gene
 from genelink.kb.model import GeneType, NameKind
 from genelink.kb.sources import SourceFolder
-from genelink.kb.species import ZEBRAFISH
+from genelink.kb.species import HUMAN, ZEBRAFISH, with_strains
 
 
 def ortholog_groups(
-    genes: Sequence[Gene], sources: SourceFolder, vertebrates: Container[int]
+    genes: Sequence[Gene],
+    sources: SourceFolder,
+    vertebrates: Container[int],
+    known: Iterable[tuple[int, int]],
 ) -> list[int]:
     """A group number for each gene, counted from 0 in order of first appearance.
 
-    Pairs are joined source by source, unless that would put paralogs together. Namesakes come
-    first: sequence pairs mouse Ccl2 with human CCL13, but authors mean the counterpart of CCL2.
+    Pairs are joined source by source, unless that would put paralogs together. After those
+    `known` from an earlier table, namesakes come first: sequence pairs mouse Ccl2 with human
+    CCL13, but authors mean the counterpart of CCL2.
     """
     rows = {gene.gene_id: row for row, gene in enumerate(genes)}
     members = [[row] for row in range(len(genes))]
-    taxa = {gene.taxon for gene in genes}
+    taxa = with_strains({gene.taxon for gene in genes})
     for first, second in chain(
+        known,
         _unambiguous_pairs(_namesakes(genes, vertebrates)),
         *(readers.gene_orthologs(path, taxa) for path in sources.all("gene_orthologs")),
         _unambiguous_pairs(_homologene_sets(sources, genes, rows)),
     ):
-        if first not in rows or second not in rows:
+        if first not in rows or second not in rows or members[rows[first]] is members[rows[second]]:
             continue
         joined = sorted({*members[rows[first]], *members[rows[second]]})
         copies = Counter(genes[row].taxon for row in joined)
@@ -38,6 +43,17 @@ def ortholog_groups(
                 members[row] = joined
     numbers: dict[int, int] = {}
     return [numbers.setdefault(group[0], len(numbers)) for group in members]
+
+
+def follows_human_nomenclature(genes: Sequence[Gene], taxon: int) -> bool:
+    """Whether most of a species' proteins have human symbols, as only vertebrates' do."""
+
+    def symbols(wanted: int) -> set[str]:
+        coding = (g for g in genes if g.taxon == wanted and g.gene_type == GeneType.PROTEIN_CODING)
+        return {gene.symbol.upper() for gene in coding if not PLACEHOLDER.fullmatch(gene.symbol)}
+
+    own = symbols(taxon)
+    return 2 * len(own & symbols(HUMAN)) > len(own)
 
 
 def _homologene_sets(

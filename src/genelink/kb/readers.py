@@ -7,10 +7,12 @@ import gzip
 import re
 import zlib
 from collections.abc import Callable, Container, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from genelink.errors import InputError
+from genelink.kb.history import WITHDRAWN, Retirement
 
 Record = TypeVar("Record")
 
@@ -109,12 +111,37 @@ def gene2pubmed(path: Path, taxa: Container[int]) -> Iterator[tuple[int, int]]:
     return _records(path, "NCBI's gene2pubmed", lambda f: (int(f[1]), int(f[2])), taxa)
 
 
-def gene2go(path: Path, taxa: Container[int]) -> Iterator[tuple[int, str]]:
-    """Gene ID and GO term name, without negated annotations and "no data" placeholders."""
-    rows = _records(path, "NCBI's gene2go", lambda f: (int(f[1]), f[3], f[4], f[5]), taxa)
-    for gene_id, evidence, qualifier, term in rows:
+def gene2go(path: Path, taxa: Container[int]) -> Iterator[tuple[int, str, str]]:
+    """Gene ID, GO ID and term name, without negated annotations and "no data" placeholders."""
+    rows = _records(path, "NCBI's gene2go", lambda f: (int(f[1]), f[2], f[3], f[4], f[5]), taxa)
+    for gene_id, term, evidence, qualifier, name in rows:
         if evidence != "ND" and not qualifier.startswith("NOT"):
-            yield gene_id, term
+            yield gene_id, term, name
+
+
+def gene_history(path: Path, taxa: Container[int]) -> Iterator[Retirement]:
+    def parse(fields: list[str]) -> Retirement:
+        return Retirement(int(fields[2]), int(_value(fields[1]) or WITHDRAWN), _value(fields[3]))
+
+    return _records(path, "NCBI's gene_history", parse, taxa)
+
+
+def gene_summary(path: Path, taxa: Container[int]) -> Iterator[tuple[int, str]]:
+    """Gene ID and summary."""
+    return _records(path, "NCBI's gene_summary", lambda f: (int(f[1]), f[3]), taxa)
+
+
+def obo(path: Path) -> Iterator[tuple[str, str]]:
+    """Each of a term's IDs with its name, which is "" if the term is obsolete."""
+    tags: dict[str, list[str]] = {}
+    for line in chain(lines(path), ["[End]"]):
+        if line.startswith("["):
+            name = "" if "true" in tags.get("is_obsolete", ()) else tags.get("name", [""])[0]
+            yield from ((term, name) for term in tags.get("id", []) + tags.get("alt_id", []))
+            tags = {}
+        else:
+            tag, _, value = line.partition(":")
+            tags.setdefault(tag, []).append(value.partition(" ! ")[0].strip())
 
 
 def gene_orthologs(path: Path, taxa: Container[int]) -> Iterator[tuple[int, int]]:

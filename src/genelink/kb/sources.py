@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import Counter
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from genelink.errors import InputError
 from genelink.kb import readers
@@ -15,6 +18,39 @@ from genelink.manifest import Source, checksum
 # NCBI's file for one species also has a few genes of its subspecies and strains.
 _MAX_TAXA_IN_SPECIES_FILE = 50
 _MIN_SHARE_OF_SPECIES_FILE = 0.2
+_SPECIES_FILE = re.compile(r"[A-Z][a-z]+_[a-z]{3,}(?=\.gene_info)")
+LISTING = "sources.json"
+
+
+class Upstream(NamedTuple):
+    """An entry of sources.json."""
+
+    name: str
+    date: str
+    licence: str
+    version: str = ""
+    """The server's Last-Modified header, for a file that was downloaded."""
+    taxa: tuple[int, ...] = ()
+    """The species that a gene_info file was downloaded for."""
+
+
+def read_listing(folder: Path) -> list[Upstream]:
+    listing = folder / LISTING
+    try:
+        return [
+            Upstream(
+                entry["name"],
+                entry["date"],
+                entry["licence"],
+                entry.get("version", ""),
+                tuple(map(int, entry.get("taxa", ()))),
+            )
+            for entry in (json.loads(listing.read_bytes()) if listing.exists() else [])
+        ]
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(
+            f"{listing} must be a JSON list of objects with name, date and licence."
+        ) from error
 
 
 class SourceFolder:
@@ -44,8 +80,22 @@ class SourceFolder:
         return next(iter(self.all(name)), None)
 
     def default_taxa(self) -> set[int]:
-        """The model species, and any species that has a gene_info file of its own."""
-        taxa = set(MODEL_SPECIES)
+        """The model species, those that were downloaded, and any with a gene_info of its own."""
+        downloaded = (taxon for entry in read_listing(self._folder) for taxon in entry.taxa)
+        return {*MODEL_SPECIES, *downloaded, *self._own_files}
+
+    def species_names(self) -> dict[int, str]:
+        """The scientific names that the names of gene_info files give."""
+        files = Counter(self._own_files.values())
+        return {
+            taxon: found[0].replace("_", " ")
+            for taxon, path in self._own_files.items()
+            if files[path] == 1 and (found := _SPECIES_FILE.match(path.name))
+        }
+
+    @cached_property
+    def _own_files(self) -> dict[int, Path]:
+        files: dict[int, Path] = {}
         for path in self.gene_info:
             genes: Counter[int] = Counter()
             for gene in readers.gene_info(path):
@@ -54,21 +104,12 @@ class SourceFolder:
                     break
             else:
                 least = _MIN_SHARE_OF_SPECIES_FILE * genes.total()
-                taxa.update(species_of(taxon) for taxon, count in genes.items() if count >= least)
-        return taxa
+                files |= {species_of(t): path for t, count in genes.items() if count >= least}
+        return files
 
     def credits(self) -> list[Source]:
         """The upstreams that sources.json names, then the files used, with their checksums."""
-        listing = self._folder / "sources.json"
-        try:
-            entries = json.loads(listing.read_bytes()) if listing.exists() else []
-            upstreams = [
-                Source(entry["name"], entry["date"], entry["licence"]) for entry in entries
-            ]
-        except (ValueError, KeyError, TypeError) as error:
-            raise InputError(
-                f"{listing} must be a JSON list of objects with name, date and licence."
-            ) from error
+        upstreams = [Source(e.name, e.date, e.licence) for e in read_listing(self._folder)]
         return upstreams + [
             Source(path.name, "" if upstreams else _modified(path), "", checksum(path))
             for path in sorted(self._used)

@@ -29,6 +29,8 @@ MODEL_SPECIES = {
     9823: Species("Sus scrofa", ("pig",), True),
     9913: Species("Bos taurus", ("cow", "cattle"), True),
 }
+# Everyday words that the taxonomy gives to a whole group, and biologists to its model species.
+NICKNAMES = {"frog": 8364, "xenopus": 8364}
 # NCBI files these microbes' genes under their reference strains: S288C, 972h-, K-12 and MG1655.
 STRAINS = {559292: 4932, 284812: 4896, 83333: 562, 511145: 562}
 
@@ -36,6 +38,11 @@ STRAINS = {559292: 4932, 284812: 4896, 83333: 562, 511145: 562}
 def species_of(taxon: int) -> int:
     """The species of a reference strain; any other taxon stands for itself."""
     return STRAINS.get(taxon, taxon)
+
+
+def with_strains(taxa: set[int]) -> set[int]:
+    """The taxa under which NCBI files these species' genes."""
+    return taxa | {strain for strain, species in STRAINS.items() if species in taxa}
 
 
 def abbreviate(binomial: str) -> str:

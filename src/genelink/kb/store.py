@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from genelink.errors import UsageError
 from genelink.kb.arrays import Array, Ragged, Strings, load_array, load_trie
 from genelink.kb.bm25 import Bm25Index
+from genelink.kb.history import History
 from genelink.kb.model import (
     FORMAT_VERSION,
     PART,
@@ -18,14 +19,14 @@ from genelink.kb.model import (
     NameKind,
     SpeciesForm,
 )
-from genelink.kb.species import MODEL_SPECIES, species_of
+from genelink.kb.species import MODEL_SPECIES, NICKNAMES, species_of
 from genelink.kb.terms import TermIndex
-from genelink.manifest import BUNDLE, read_manifest
+from genelink.manifest import BUNDLE, fingerprint, read_manifest
 from genelink.text.keys import bag_key, name_key
 
 __all__ = ["GeneTable", "GeneType", "KeyFlag", "NameEntry", "NameKind", "SpeciesForm"]
 
-_TYPED_SPECIES = {
+_TYPED_SPECIES = NICKNAMES | {
     name_key(name): taxon for taxon, species in MODEL_SPECIES.items() for name in species.aliases
 }
 
@@ -39,6 +40,7 @@ class GeneTable:
 
     def __init__(self, folder: Path = BUNDLE / PART) -> None:
         self.manifest = read_manifest(folder, PART, FORMAT_VERSION)
+        self.fingerprint = fingerprint(folder)
         self.table_taxa: tuple[int, ...] = tuple(self.manifest.settings["taxa"])
         self.ids = load_array(folder, "ids")
         self.taxa = load_array(folder, "taxa")
@@ -51,6 +53,7 @@ class GeneTable:
         self.gene_types = load_array(folder, "gene_types")
         self.keys = load_trie(folder, "keys")
         self.key_flags = load_array(folder, "key_flags")
+        self.history = History(folder)
 
         def numbers(name: str) -> memoryview:
             return load_array(folder, name).data
@@ -62,6 +65,8 @@ class GeneTable:
         self._xrefs = Strings(folder, "xrefs")
         self._gene_go = Ragged(folder, "gene_go")
         self._go_names = Strings(folder, "go_names")
+        has_summaries = "summaries.npy" in self.manifest.files
+        self._summaries = Strings(folder, "summaries") if has_summaries else None
         self._names = Strings(folder, "names")
         self._name_rows = numbers("name_rows")
         self._name_kinds = numbers("name_kinds")
@@ -108,10 +113,18 @@ class GeneTable:
     def go_terms(self, row: int) -> list[str]:
         return [self._go_names[term] for term in self._gene_go[row]]
 
+    def summary(self, row: int) -> str:
+        """NCBI's summary of the gene, or "" if the table has none."""
+        return "" if self._summaries is None else self._summaries[row]
+
+    def prefixed_xrefs(self, row: int) -> list[str]:
+        """As in "HGNC:11998" and "UniProt:P04637"."""
+        return self._xrefs[row].split()
+
     def xrefs(self, row: int) -> dict[str, list[str]]:
         """IDs under "HGNC", "UniProt" and "Ensembl", for those that the gene has."""
         found: dict[str, list[str]] = {}
-        for xref in self._xrefs[row].split():
+        for xref in self.prefixed_xrefs(row):
             database, _, identifier = xref.partition(":")
             found.setdefault(database, []).append(xref if database == "HGNC" else identifier)
         return found
@@ -149,6 +162,21 @@ class GeneTable:
         at = _position(self._family_keys, self.keys.get(key))
         return [] if at is None else list(self._family_rows[at])
 
+    def families(self) -> Iterator[tuple[str, list[int]]]:
+        """Each family's key and its members' rows."""
+        for at, key in enumerate(map(self.keys.restore_key, self._family_keys)):
+            yield key, list(self._family_rows[at])
+
+    def cell_lines(self) -> Iterator[tuple[str, tuple[str, int]]]:
+        """Each cell line's key, with what `cell_line` gives for it."""
+        for at, key in enumerate(map(self.keys.restore_key, self._cell_line_keys)):
+            yield key, (self._cell_line_names[at], self._cell_line_taxa[at])
+
+    def species_keys(self) -> Iterator[tuple[str, tuple[int, SpeciesForm]]]:
+        """The key of each organism's name, with its taxon and form."""
+        for at, key in enumerate(map(self.keys.restore_key, self._species_keys)):
+            yield key, (self._species_taxa[at], SpeciesForm(self._species_forms[at]))
+
     def cell_line(self, key: str) -> tuple[str, int] | None:
         """A cell line's spelling and its taxon of origin, which is 0 if unknown."""
         at = _position(self._cell_line_keys, self.keys.get(key))
@@ -168,19 +196,26 @@ class GeneTable:
         at = _position(self._named_taxa, species_of(taxon))
         return f"taxon {taxon}" if at is None else self._taxon_names[at]
 
+    def find_taxon(self, typed: str) -> int | None:
+        """The species of a name or taxon ID, whether or not the table has its genes."""
+        key = name_key(typed)
+        number = int(key) if typed.isdecimal() and 0 < len(key) < 10 else None
+        taxon = number or _TYPED_SPECIES.get(key) or self.species(key)
+        return taxon and species_of(taxon)
+
     def resolve_species(self, names: Iterable[str | int]) -> frozenset[int]:
         """The table's taxa for names or taxon IDs as users type them."""
         taxa = set()
         for name in names:
             typed = str(name).strip()
-            key = name_key(typed)
-            number = int(typed) if typed.isdecimal() else None
-            taxon = number or _TYPED_SPECIES.get(key) or self.species(key)
-            if taxon is None or species_of(taxon) not in self.table_taxa:
+            taxon = self.find_taxon(typed)
+            if taxon is None or taxon not in self.table_taxa:
                 problem = "Unknown species" if taxon is None else "The gene table has no genes of"
                 choices = ", ".join(map(self._describe, self.table_taxa))
-                raise UsageError(f"{problem} {typed!r}. Choose from: {choices}.")
-            taxa.add(species_of(taxon))
+                raise UsageError(
+                    f"{problem} {typed!r}. Choose from: {choices}. `genelink kb` adds others."
+                )
+            taxa.add(taxon)
         return frozenset(taxa)
 
     def _describe(self, taxon: int) -> str:

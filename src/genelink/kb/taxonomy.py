@@ -11,6 +11,7 @@ from genelink.kb import readers
 from genelink.kb.model import SpeciesForm
 from genelink.kb.sources import SourceFolder
 from genelink.kb.species import MODEL_SPECIES, abbreviate, species_of
+from genelink.kb.store import GeneTable
 from genelink.text.keys import name_key
 
 _VERTEBRATES, _MAMMALS, _VIRUSES = 7742, 40674, 10239
@@ -40,16 +41,19 @@ _MAX_SHORT_NAME = 4
 
 
 class Taxonomy:
-    """Works without names.dmp and nodes.dmp too, knowing only the model species then."""
+    """Without names.dmp and nodes.dmp, it knows the model species and those of a `base` table."""
 
-    def __init__(self, sources: SourceFolder, table_taxa: set[int]) -> None:
+    def __init__(self, sources: SourceFolder, table_taxa: set[int], base: GeneTable | None) -> None:
+        self._base = base
         self._table_taxa = table_taxa
         self._parents: dict[int, int] = {}
         self._ranks: dict[int, str] = {}
         self._attention: Counter[int] = Counter()
         self._names: dict[int, list[tuple[str, SpeciesForm]]] = defaultdict(list)
         self._preferred: set[str] = set()
-        self.scientific_names = {t: s.scientific_name for t, s in MODEL_SPECIES.items()}
+        self.scientific_names = {t: base.taxon_name(t) for t in table_taxa} if base else {}
+        self.scientific_names |= sources.species_names()
+        self.scientific_names |= {t: s.scientific_name for t, s in MODEL_SPECIES.items()}
         for path in sources.all("nodes.dmp"):
             for taxon, parent, rank in readers.taxon_nodes(path):
                 self._parents[taxon] = parent
@@ -83,10 +87,16 @@ class Taxonomy:
             lineage.append(parent)
         return lineage
 
-    def is_vertebrate(self, taxon: int) -> bool:
+    def scientific_name(self, taxon: int) -> str:
+        if taxon in self.scientific_names or not self._base:
+            return self.scientific_names[taxon]
+        return self._base.taxon_name(taxon)
+
+    def is_vertebrate(self, taxon: int) -> bool | None:
+        """None if the species' lineage is unknown."""
         if taxon in MODEL_SPECIES:
             return MODEL_SPECIES[taxon].vertebrate
-        return _VERTEBRATES in self._lineage(taxon)
+        return _VERTEBRATES in self._lineage(taxon) if taxon in self._parents else None
 
     def species_keys(self) -> dict[str, tuple[int, SpeciesForm]]:
         """Taxon and form by name key. A shared name goes to the best-known organism."""
@@ -103,7 +113,19 @@ class Taxonomy:
             for name, form in self._spellings(taxon, taxon in known):
                 if len(name) <= _MAX_NAME_LENGTH and len(key := name_key(name)) > 2:
                     keys.setdefault(key, (genus if form == SpeciesForm.GENUS else species, form))
-        return keys
+        if not self._base:
+            return keys
+        # Without the taxonomy, only a species that is new to the table may take over a name.
+        old, old_taxa = dict(self._base.species_keys()), self._base.table_taxa
+        return old | {
+            key: meaning
+            for key, meaning in keys.items()
+            if key not in old
+            or (
+                (self._parents or meaning[0] not in old_taxa)
+                and (meaning[0] in known or old[key][0] not in known)
+            )
+        }
 
     def _is_likely(self, taxon: int) -> bool:
         familiar = any(form != SpeciesForm.SCIENTIFIC for _, form in self._names.get(taxon, ()))

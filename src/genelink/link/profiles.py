@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
@@ -76,7 +76,10 @@ class _Scratch(threading.local):
 class Profiles:
     """The stored profiles, by NCBI Gene ID, so that they outlive a rebuilt gene table."""
 
-    def __init__(self, folder: Path = BUNDLE / PART) -> None:
+    def __init__(
+        self, folder: Path = BUNDLE / PART, retired: Iterable[tuple[int, int]] = ()
+    ) -> None:
+        """`retired` pairs IDs with their successors, which inherit a profile if they lack one."""
         read_manifest(folder, PART, FORMAT_VERSION)
         self._vocabulary = load_trie(folder, "vocabulary")
         idf = load_array(folder, "idf") * np.float32(IDF_STEP)
@@ -87,6 +90,9 @@ class Profiles:
         ends = np.cumsum(load_array(folder, "lengths"), dtype=np.int64).tolist()
         self._starts = [0, *ends]
         self._places = {gene: at for at, gene in enumerate(load_array(folder, "ids").tolist())}
+        for gene_id, successor in retired:
+            if gene_id in self._places:
+                self._places.setdefault(successor, self._places[gene_id])
         self._norms = load_array(folder, "norms")
         self._chunks = TextCache(self._chunk_terms, _CACHED_CHUNKS)
         self._scratch = _Scratch(len(self._idf))

@@ -15,7 +15,7 @@ _SHARED_WORDS = 5
 
 
 class Similarity:
-    """A gene with no stored profile gets one made of its own names and GO terms.
+    """A gene with no stored profile gets one made of its own names, GO terms and summary.
 
     Its human ortholog's is used where that fits better; alone, it would lack names such as `dpp`.
     """
@@ -49,4 +49,5 @@ class Similarity:
         table = self._lexicon.table
         if (row := table.row(gene_id)) is None:
             return self.context(" ".join(self._lexicon.names(gene_id)))
-        return self.context(" ".join([description(table, row), *table.go_terms(row)]))
+        parts = [description(table, row), *table.go_terms(row), table.summary(row)]
+        return self.context(" ".join(parts))

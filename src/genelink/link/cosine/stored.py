@@ -36,7 +36,7 @@ def open_cosine_linker(
     fits = taxa == {HUMAN} and stored["table"] == fingerprint(table)
     return CosineLinker(
         TableLexicon(table, taxa, SynonymIndex.open(folder / _INDEX) if fits else None),
-        Profiles(find_part(bundle, "profiles")),
+        Profiles(find_part(bundle, "profiles"), table.history.items()),
         Dictionary(find_part(bundle, "dictionary")).margin,
         (folder / _FAMILIES).read_text(encoding="utf-8").splitlines(),
         settings,

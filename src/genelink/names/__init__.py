@@ -1,0 +1,1 @@
+"""Names that users bring: lists to look up, and aliases to add or block."""
