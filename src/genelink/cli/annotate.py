@@ -13,16 +13,16 @@ import genelink
 from genelink.cli import options
 from genelink.cli.inputs import Inputs, Reading
 from genelink.cli.messages import counted
-from genelink.cli.outputs import OUTPUT_CHOICES, Output
+from genelink.cli.outputs import OUTPUT_CHOICES, Output, is_batch_output
 from genelink.cli.progress import with_progress
 from genelink.cli.workers import pipe
+from genelink.errors import UsageError
 from genelink.formats import INPUT_FORMATS, GeneFacts
-from genelink.formats.output import STDOUT
 
 
 def annotate(
     paths: Annotated[
-        list[Path] | None,
+        list[str] | None,
         Argument(
             metavar="INPUT",
             help="Files or folders, compressed or not. None, or -, is standard input.",
@@ -45,16 +45,17 @@ def annotate(
         Option("--pmcid", metavar="LIST", help="Fetch these full papers from PubMed Central."),
     ] = None,
     output: Annotated[
-        Path,
+        str,
         Option(
             "--output",
             "-o",
-            metavar="FILE",
+            metavar="FILE|FOLDER/",
             show_default=False,
             help="Where to write, such as out.jsonl, out.pubtator or out.genes.csv. "
+            "A folder gets a shard for each input file, in a run that can be resumed. "
             "By default, standard output.",
         ),
-    ] = STDOUT,
+    ] = "-",
     from_format: Annotated[
         str | None,
         Option(
@@ -114,16 +115,30 @@ def annotate(
     recognizer: options.Recognizer = "neural",
     linker: options.Linker = "learned",
     bundle: options.Bundle = None,
-    workers: options.Workers = 1,
+    workers: Annotated[
+        int | None,
+        Option(
+            min=1,
+            metavar="N",
+            help="Processes to use: by default one, or one a core with -o FOLDER/. "
+            "The answers don't depend on it.",
+        ),
+    ] = None,
+    scheduler: Annotated[
+        str | None,
+        Option(metavar="ADDRESS", help="Make the shards of -o FOLDER/ on this Dask cluster."),
+    ] = None,
+    missing: Annotated[
+        str | None,
+        Option(
+            metavar="stop|keep|delete",
+            help="What to do if -o FOLDER/ holds shards whose inputs are gone. By default, stop.",
+        ),
+    ] = None,
 ) -> None:
     """Find the genes in texts and link them to NCBI Gene IDs."""
     from_format = from_format and options.choose("--from format", from_format, INPUT_FORMATS)
     reading = Reading(from_format, encoding, tuple(text_columns or ()), id_column)
-    facts = GeneFacts(
-        partial(options.open_gene_table, kb or bundle), xrefs=xrefs, orthologs=orthologs
-    )
-    destination = Output(output, to_format, facts)
-    inputs = Inputs(text or [], paths or [], reading, pmids or [], pmcids or [], strict)
     settings: dict[str, Any] = {
         "species": species or None,
         "threshold": threshold,
@@ -134,10 +149,43 @@ def annotate(
     }
     own_data = {"keep_spans": keep_spans, "kb": kb, "model": model, "names": names}
     settings |= {name: value for name, value in own_data.items() if value}
+    wanted = {"xrefs": xrefs, "orthologs": orthologs}
+    if is_batch_output(output, to_format):
+        from genelink.cli.batch import run_batch
+
+        if text or pmids or pmcids or not paths or "-" in paths:
+            raise UsageError(
+                f"{output} is a folder, which gets a shard for each input file. "
+                "Give only files or folders as input, or name a file with -o."
+            )
+        run_batch(
+            paths,
+            output,
+            to_format,
+            reading,
+            settings,
+            facts=wanted,
+            strict=strict,
+            workers=workers,
+            scheduler=scheduler,
+            missing=missing,
+        )
+        return
+    if scheduler or missing or any("://" in path for path in paths or ()):
+        raise UsageError("--scheduler, --missing and URLs are for batch runs. Add -o FOLDER/.")
+    facts = GeneFacts(
+        partial(options.open_gene_table, kb or bundle),
+        xrefs=xrefs,
+        orthologs=orthologs,
+        annotator_at=lambda other: genelink.load(**settings | {"threshold": other}),
+    )
+    destination = Output(Path(output), to_format, facts)
+    files = [Path(path) for path in paths or ()]
+    inputs = Inputs(text or [], files, reading, pmids or [], pmcids or [], strict)
     pipeline = genelink.load(**settings)
     with (
         destination.open(inputs, pipeline.provenance) as write,
-        closing(pipe(pipeline, settings, inputs, workers)) as documents,
+        closing(pipe(pipeline, settings, inputs, workers or 1)) as documents,
     ):
         # Results that scroll by on a terminal show their own progress.
         shown = (

@@ -22,6 +22,24 @@ OUTPUT_CHOICES = (*OUTPUT_FORMATS, "table")
 _KEEP_THEIR_INPUT = ("jsonl", "pubtator", "bioc-xml", "bioc-json")
 
 
+def check_format_takes(format: str, facts: GeneFacts) -> None:
+    if facts.columns and not (format in OUTPUT_FORMATS and OUTPUT_FORMATS[format].takes_facts):
+        raise UsageError(
+            f"The {format} format has no place for --xrefs or --orthologs. "
+            "Choose another, such as --to genes-tsv."
+        )
+
+
+def is_batch_output(output: str, format: str | None) -> bool:
+    """A folder gets a shard for each input. brat's own files go straight into a local one."""
+    is_folder = output.endswith(("/", os.sep)) or (output != "-" and Path(output).is_dir())
+    if "://" in output and not is_folder:
+        raise UsageError(f"A URL can only be a batch run's output folder. Write it as {output}/")
+    return is_folder and (
+        "://" in output or (format or format_of(Path(output)) or "").lower() != "brat"
+    )
+
+
 class Output:
     def __init__(self, path: Path, format: str | None, facts: GeneFacts) -> None:
         self.path, self.facts = path, facts
@@ -30,11 +48,7 @@ class Output:
         kind = OUTPUT_FORMATS.get(self.format)
         if kind and kind.binary and self.on_terminal:
             raise UsageError(f"A terminal can't show {self.format}. Say where to write with -o.")
-        if facts.columns and not (kind and kind.takes_facts):
-            raise UsageError(
-                f"The {self.format} format has no place for --xrefs or --orthologs. "
-                "Choose another, such as --to genes-tsv."
-            )
+        check_format_takes(self.format, facts)
 
     @contextmanager
     def open(self, inputs: Inputs, provenance: Mapping[str, Any]) -> Iterator[Write]:

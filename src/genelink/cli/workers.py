@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-import multiprocessing
-import os
-import signal
-import threading
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
@@ -14,6 +10,7 @@ from itertools import chain, islice
 from typing import Any
 
 import genelink
+from genelink.batch.processes import start_pool, submit
 from genelink.document import Document, Mention
 from genelink.errors import GenelinkError
 from genelink.pipeline import Pipeline, batches
@@ -36,8 +33,7 @@ def pipe(
     if len(first) < 2:  # one batch is done before a worker has started
         yield from pipeline.pipe(chain(*first))
         return
-    # A forked child would inherit the locks of this process's threads.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
+    pool = start_pool(workers)
     jobs: deque[_Job] = deque()
     try:
         for batch in chain(first, work):
@@ -56,28 +52,12 @@ def pipe(
 
 def _submit(pool: ProcessPoolExecutor, options: dict[str, Any], batch: list[Document]) -> _Job:
     texts = [replace(document, extras={}) for document in batch]
-    # Submitting may start a worker. It inherits this, and leaves Ctrl-C to its parent.
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        return batch, pool.submit(_find_mentions, options, texts)
-    finally:
-        signal.signal(signal.SIGINT, handler)
+    return batch, submit(pool, _find_mentions, options, texts)
 
 
 def _finish(batch: list[Document], result: Future[list[list[Mention]]]) -> Iterator[Document]:
     for document, mentions in zip(batch, result.result(), strict=True):
         yield replace(document, mentions=mentions)
-
-
-def _follow_parent() -> None:
-    """A worker would otherwise wait forever for a parent that was killed."""
-
-    def exit_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
 def _find_mentions(options: dict[str, Any], texts: list[Document]) -> list[list[Mention]]:

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from pathlib import Path, PurePath
-from typing import Any, BinaryIO, cast
+from typing import cast
 
 from genelink.document import Document
-from genelink.errors import GenelinkError, UsageError
+from genelink.errors import UsageError
+from genelink.extras import MissingExtraError
+from genelink.formats import archives
 from genelink.formats.detect import binary_format, detect
 from genelink.formats.source import Reporter, Source, UnreadableError, open_input, refuse
-from genelink.formats.streams import as_stream, read_chunks
 from genelink.formats.tables.column import Cell, column_cells
 
 # Each format's module, its function and any further argument. Modules are imported when needed.
@@ -35,6 +36,8 @@ _READERS = {
     "pdf": ("pdf", "read"),
 }
 INPUT_FORMATS = tuple(_READERS)
+_SEARCHED_FOR = ("pubmed", "jats", "bioc-xml", "medline", "ris")
+"""Their readers pass over whatever stands between records, which might be the whole file."""
 _ARCHIVES = ("tar", "zip")
 _NO_DOCUMENTS = frozenset(
     ".md5 .conf .jpg .jpeg .gif .png .tif .tiff .eps .svg .mp4 .mov .avi .dtd".split()
@@ -49,6 +52,8 @@ def read(source: Source, format: str | None = None) -> Iterator[Document]:
     kind = binary_format(source) if format else detect(source)
     if kind in _ARCHIVES:
         return _read_archive(source, kind, format)
+    if format in _SEARCHED_FOR and source.head.strip():
+        return _insisting(source, format)
     return _read_as(source, format or kind or "text")
 
 
@@ -115,7 +120,7 @@ def files_in(folder: Path) -> list[Path]:
         real = os.path.realpath(parent)
         folders[:] = [] if real in seen else sorted(name for name in folders if name[0] != ".")
         if real not in seen:
-            files += [Path(parent, name) for name in names if _may_hold_documents(name)]
+            files += [Path(parent, name) for name in names if may_hold_documents(name)]
         seen.add(real)
     return without_brat_twins(sorted(file for file in files if file.is_file() or not file.exists()))
 
@@ -126,7 +131,7 @@ def without_brat_twins(files: Sequence[Path]) -> list[Path]:
     return [f for f in files if f.suffix != ".ann" or f.with_suffix(".txt") not in texts]
 
 
-def _may_hold_documents(name: str) -> bool:
+def may_hold_documents(name: str) -> bool:
     path = PurePath(name)
     hidden = any(part.startswith((".", "~$", "__MACOSX")) and part != ".." for part in path.parts)
     return not hidden and path.suffix.lower() not in _NO_DOCUMENTS
@@ -136,46 +141,29 @@ def _read_as(source: Source, format: str) -> Iterator[Document]:
     if format in _ARCHIVES:
         raise source.unreadable("this archive is empty, or lies within another. Unpack it first.")
     module, function, *arguments = _READERS[format]
-    reader = getattr(import_module(f"genelink.formats.{module}"), function)
+    try:
+        reader = getattr(import_module(f"genelink.formats.{module}"), function)
+    except MissingExtraError as error:
+        raise source.unreadable(str(error)) from error
     return cast(Iterator[Document], reader(source, *arguments))
 
 
+def _insisting(source: Source, format: str) -> Iterator[Document]:
+    empty = True
+    for document in _read_as(source, format):
+        empty = False
+        yield document
+    if empty and detect(source) != format:
+        raise source.unreadable(f"it holds no {format} record. Leave its format to be recognized.")
+
+
 def _read_archive(archive: Source, kind: str, format: str | None) -> Iterator[Document]:
-    for name, stream in _members(archive, kind):
+    for member in archives.zip_members(archive) if kind == "zip" else archives.tar_members(archive):
+        if not may_hold_documents(member.name):
+            continue
         try:
-            source = archive.beside(stream, f"{archive.name}/{name}")
+            source = archive.beside(member.open(), f"{archive.name}/{member.name}")
+            source.open_twin = member.open_twin
             yield from _read_as(source, format or detect(source))
         except UnreadableError as error:
             archive.report(error.record)
-
-
-def _members(archive: Source, kind: str) -> Iterator[tuple[str, BinaryIO]]:
-    """Nothing is extracted to disk. Damage in a tar file ends it; in a ZIP file, one member."""
-    import tarfile
-
-    if kind == "zip":
-        for entry in archive.zip.infolist():
-            if not entry.is_dir() and _may_hold_documents(entry.filename):
-                yield entry.filename, as_stream(_content(archive.zip.open, entry))
-        return
-    damage = None
-    try:
-        with tarfile.open(fileobj=archive.binary(), mode="r|") as tar:
-            while member := tar.next():
-                tar.members.clear()  # type: ignore[attr-defined]  # it would keep every header
-                if member.isfile() and _may_hold_documents(member.name):
-                    yield member.name, as_stream(_content(tar.extractfile, member))
-    except tarfile.TarError as error:
-        damage = f"the archive is cut short or damaged ({error})."
-    if damage := archive.take_damage() or damage:
-        archive.skip(0, damage)
-
-
-def _content(open_member: Callable[[Any], Any], member: object) -> Iterator[bytes]:
-    try:
-        with open_member(member) as stream:
-            yield from read_chunks(stream)
-    except (GenelinkError, MemoryError):
-        raise
-    except Exception as error:  # each compression has errors of its own
-        raise OSError(error) from error
