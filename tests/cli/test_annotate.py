@@ -85,18 +85,17 @@ def test_an_input_is_not_replaced_if_a_record_would_be_lost(fake, tmp_path):
 @pytest.mark.parametrize(
     ("args", "status", "message"),
     [
-        (["good", "gone\x1b[2J"], 1, r"Cannot read gone\x1b[2J: No such file"),
-        (["good", "paper"], 1, "paper is a PDF"),
-        (["good", "-"], 1, "standard input is XML"),
-        (["."], 1, "is a folder"),
-        (["paper", "--from", "jsonl"], 1, "No record could be read"),
-        (["good", "--to", "bioc"], 2, "Choose one of: jsonl, pubtator, table"),
-        (["good", "-o", "out.csv"], 2, "which format"),
+        (["good", "gone\x1b[2J"], 1, r"gone\x1b[2J: cannot be read: No such file"),
+        (["good", "paper"], 1, "paper: this is an RTF"),
+        (["-", "good"], 1, "standard input: this is XML"),
+        (["-", "--from", "jsonl"], 1, "No record could be read"),
+        (["good", "--to", "bioc"], 2, "Choose one of: jsonl, pubtator"),
+        (["good", "-o", "out.doc"], 2, "which format"),
         (["good", "--workers", "0"], 2, "--workers"),
     ],
 )
 def test_a_failed_run_says_why_and_keeps_the_older_output(fake, tmp_path, args, status, message):
-    files = {"good": GOOD, "paper": "%PDF-1.7", "out.jsonl": "old"}
+    files = {"good": GOOD, "paper": "{\\rtf1", "out.jsonl": "old"}
     for name, content in files.items():
         (tmp_path / name).write_text(content)
     result = fake("annotate", "-o", "out.jsonl", *args, input="<a>TP53</a>", status=status)

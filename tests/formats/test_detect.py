@@ -1,11 +1,9 @@
-import gzip
 import io
-import lzma
 
 import pytest
 
 from genelink import InputError
-from genelink.formats import Source, read, read_documents
+from genelink.formats import Source, read
 from genelink.formats.detect import detect
 
 
@@ -20,6 +18,22 @@ def source(content, name="in", **options):
         ('\ufeff\n  {"text": "a"}', "jsonl"),
         ('damaged\n{"text": "a"}', "jsonl"),
         ("# my export\n\n12|t|A title", "pubtator"),
+        ('{\n "text": "Kras"\n}', "json"),
+        ('[{"text": "Kras"}]', "json"),
+        ('```json\n{\n "documents": []}', "json"),
+        ('{"PubTator3": [{"id": "1"', "json"),
+        ("%PDF-1.7\n", "pdf"),
+        ("Saved today\n<?xml version='1.0'?><PubmedArticleSet>", "pubmed"),
+        ("<article>\n<front>", "jats"),
+        ("<collection><source/>", "bioc-xml"),
+        ("Provider: a library\n\nTY  - JOUR\r\nTI  - Kras", "ris"),
+        ("\nPMID- 123\nTI  - Kras", "medline"),
+        ("PMID,Title,Authors\n1,Kras,Someone", "csv"),
+        ('My search\n\n"Key";"Title"\n"1";"Kras"', "csv"),
+        ("12345\tKras is active.\n12346\tSo is Myc.", "csv"),
+        ("Paper,Finding\nA,Kras is active\nB,So is Myc", "csv"),
+        ("1.\tKras is active.\n2.\tSo is Myc.\n3.\tAnd Raf1.", "text"),
+        ("First, Kras\nthen, Myc\nlast, Raf1", "text"),
         ("", "text"),
         ("[3H]thymidine uptake fell.", "text"),
         ("[Expression of p53 in the liver].", "text"),
@@ -44,30 +58,36 @@ def test_a_file_that_claims_a_format_is_not_taken_for_prose():
 @pytest.mark.parametrize(
     ("content", "kind"),
     [
-        (gzip.compress(b"Kras", mtime=0), "gzip"),
-        (lzma.compress(b"Kras"), "compressed"),
         (b"PK\x03\x04\x14", "ZIP"),
-        (b"%PDF-1.7\n", "PDF"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
-        ("Kras is active.".encode("utf-16"), "UTF-16"),
-        ("Kras is active.".encode("utf-16-be"), "UTF-16"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "image"),
+        (bytes(range(128)), "binary"),
+        (b"\xd0\xcf\x11\xe0", "Word or Excel"),
+        ("{\\rtf1 Kras}", "RTF"),
+        ("<!DOCTYPE html><article><body>Kras", "HTML"),
         ('<?xml version="1.0"?>\n<a/>', "XML"),
         ('\n<Citation Status="done">', "XML"),
-        ('{\n "text": "Kras"\n}', "JSON, but"),
-        ('[{"text": "Kras"}]', "JSON, but"),
-        ('{"id": "1", "passages": []}', "BioC"),
-        ("Provider: a library\n\nTY  - JOUR\r\nTI  - Kras", "RIS"),
-        ("\nPMID- 123\nTI  - Kras", "MEDLINE"),
         ("@article{key,\n title={Kras}}", "BibTeX"),
-        ("PMID,Title,Authors\n1,Kras,Someone", "CSV"),
-        ('My search\n\n"Key";"Title"\n"1";"Kras"', "CSV"),
-        ("12345\tKras is active.\n12346\tSo is Myc.", "TSV"),
+        ("%0 Journal Article\n%T Kras", "EndNote"),
+        (">Kras mRNA\n" + "ACGT" * 15, "FASTA"),
+        ("T1\tGene 0 4\tKras", "brat"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 11 else "",
 )
 def test_other_kinds_are_named(content, kind):
     with pytest.raises(InputError, match=kind):
         detect(source(content))
+
+
+@pytest.mark.parametrize("content", ["", "Too many requests"])
+def test_a_failed_download_is_not_prose(content):
+    with pytest.raises(InputError, match=r"ends in \.xml"):
+        detect(source(content, "pubmed.xml"))
+
+
+@pytest.mark.parametrize("format", ["pubmed", "jats", "bioc-xml", "medline", "ris"])
+def test_a_wrongly_stated_format_is_no_empty_success(format):
+    with pytest.raises(InputError, match=f"no {format} record"):
+        list(read(source("Kras is active."), format))
 
 
 def test_plain_text_is_unaltered_but_for_its_byte_order_mark():
@@ -79,21 +99,8 @@ def test_a_shells_pipe_lends_no_id():
     assert [document.id for document in read(source("Kras", "/dev/fd/63"))] == [None]
 
 
-@pytest.mark.parametrize(("content", "line"), [(b"a\ncaf\xe9", 2), (b"word\n" * 999, 21)])
+@pytest.mark.parametrize(("content", "line"), [(b"a\nb\0" + b" c" * 20, 2), (b"word\n" * 999, 21)])
 def test_unusable_plain_text_is_reported(content, line):
     bad = []
     assert list(read(source(content, report=bad.append, max_length=100))) == []
     assert [record.line for record in bad] == [line]
-
-
-def test_no_real_export_is_taken_for_prose(data_dir, tmp_path):
-    paths = [
-        path
-        for path in (data_dir / "formats").glob("*/*")
-        if path.name != "SOURCE.txt" and path.parent.name not in ("pubtator", "brat")
-    ]
-    assert paths
-    for path in paths:
-        (tmp_path / "nameless").write_bytes(path.read_bytes())
-        with pytest.raises(InputError, match="doesn't read"):
-            next(read_documents(tmp_path / "nameless"))

@@ -41,7 +41,10 @@ def test_text_and_id(line, expected):
         (b'{"body": "x"}', 'no "text"'),
         (b'{"text": 5}', "must be a string"),
         (b'{"text": "x", "id": [1]}', "ID must be"),
-        (b'{"text": "caf\xe9"}', "not UTF-8"),
+        ('{"text": "α α α'.encode() + b' \xe9"}', "encoding"),
+        (b'{"text": "a\0b"}', "NUL"),
+        (b'{"text": "", "provenance": {"format": 2}}', "Upgrade"),
+        (b'{"text": "", "x": ' + b"[" * 300 + b"]" * 300 + b"}", "nested"),
         (b'{"text": "' + b"x" * 20_001 + b'"}', "longer than 20,000"),
         (b'{"text": "' + b"x" * 3_000_000 + b'"}', "longer than 160,000"),
         (b"[" * 150_000, "nested"),
@@ -59,7 +62,8 @@ def test_a_users_own_fields_come_back():
     own = {"year": 2020, "pmid": 5, "entities": [[0, 1, "X"]], "relations": {"a": 1}}
     [document], _ = read(json.dumps({"text": "a", "provenance": "old", **own}))
     record = json.loads(jsonl.render(document, {"version": "1"}))
-    assert record == {"id": "5", "text": "a", "mentions": [], "provenance": {"version": "1"}, **own}
+    assert record.pop("provenance") == {"version": "1", "format": 1}
+    assert record == {"id": "5", "text": "a", "mentions": [], **own}
 
 
 @given(st.text(), st.text(st.characters() | st.just("\ud800"), min_size=1), st.none() | st.text())

@@ -103,7 +103,7 @@ def test_a_bad_label_costs_only_itself(line):
     "record",
     [
         b"8|a|An abstract with no title.\n8\t0\t2\tAn\tGene\n",
-        b"8|t|Caf\xe9\n8|a|Latin-1.\n8\t0\t3\tCaf\tGene\n",
+        b"8|t|Caf\0\n8|a|Damaged.\n8\t0\t3\tCaf\tGene\n",
         b"8|t|" + b"long " * 30 + b"\n",
         b"8|t|" + b"endless " * 500 + b"\n8|a|More.\n",
     ],

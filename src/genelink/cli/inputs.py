@@ -12,7 +12,7 @@ from typing import BinaryIO, NamedTuple
 
 from genelink import formats
 from genelink.cli.messages import SkippedRecords
-from genelink.document import Document
+from genelink.document import Document, Mention
 from genelink.errors import InputError, UsageError
 from genelink.formats import eutils
 from genelink.formats.detect import detect
@@ -58,6 +58,7 @@ class Inputs:
         pmids: Sequence[str] = (),
         pmcids: Sequence[str] = (),
         strict: bool = False,
+        labels_needed: bool = False,
     ) -> None:
         if not (texts or paths or pmids or pmcids):
             if sys.stdin.isatty():
@@ -65,7 +66,7 @@ class Inputs:
             paths = [_DASH]
         if paths.count(_DASH) > 1:
             raise UsageError("Standard input (-) can be read only once.")
-        self._texts, self._reading = texts, reading
+        self._texts, self._reading, self._labels_needed = texts, reading, labels_needed
         self._ids = {
             database: eutils.parse_ids(_listed(values, database), database)
             for database, values in ((eutils.PUBMED, pmids), (eutils.PMC, pmcids))
@@ -138,6 +139,8 @@ class Inputs:
             for document in formats.read(source, self._reading.format):
                 if seekable:
                     self.bytes_read = max(self.bytes_read, before + stream.tell())
+                if self._labels_needed:
+                    _report_misplaced(document, source)
                 yield document
 
     def _expand(self, path: Path) -> list[Path]:
@@ -152,6 +155,13 @@ class Inputs:
                 source = self._reading.source(stream, path, lambda _: None)
                 formats.read(source, self._reading.format)  # recognizes at once, and reads lazily
         return [path]
+
+
+def _report_misplaced(document: Document, source: Source) -> None:
+    for label in document.extras.get("misplaced", ()):
+        if isinstance(label, Mention):
+            place = f"{label.start}-{label.end} of document {document.id}"
+            source.skip(0, f"the label {label.text!r} is not the text at {place}.")
 
 
 def _holds_bioc(file: Path) -> bool:

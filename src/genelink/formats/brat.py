@@ -13,8 +13,8 @@ from typing import Any, BinaryIO, NamedTuple
 from genelink.document import Document
 from genelink.formats import plain
 from genelink.formats.gene_facts import GeneFacts
-from genelink.formats.labels import Entity, add_labels, encodable, one_line, other_entities
-from genelink.formats.source import Source, open_input
+from genelink.formats.labels import Entity, add_labels, encodable, one_line
+from genelink.formats.source import Source, twin_name
 
 _TEXT_BOUND = re.compile(r"(T\w+)\t(\S+) ((?:\d{1,18} \d{1,18};)*\d{1,18} \d{1,18})(?:\t(.*))?")
 _OTHER_LINE = re.compile(r"(?:[REAMN#]\w*|\*)\t\S.*")
@@ -43,13 +43,10 @@ class _Line(NamedTuple):
 def read(source: Source) -> Iterator[Document]:
     """`source` is either file of the pair."""
     labels_given = source.extension == ".ann"
-    other = source.path and source.path.with_suffix(".txt" if labels_given else ".ann")
-    if not other or not other.is_file():
-        raise source.unreadable(
-            "brat needs NAME.txt and NAME.ann side by side, unpacked. Name either, or their folder."
-        )
-    with open_input(other) as stream:
-        sibling = source.beside(stream, str(other))
+    if not source.open_twin:
+        raise source.unreadable("brat needs NAME.txt and NAME.ann side by side.")
+    with source.open_twin() as stream:
+        sibling = source.beside(stream, twin_name(source.name) or source.name)
         text, labels = (sibling, source) if labels_given else (source, sibling)
         for document in plain.read(text):
             _add_labels(document, labels)
@@ -125,7 +122,7 @@ def render(document: Document) -> str:
                 f"{next(fresh['N'])}\tReference {id} {_word(identifier)}\t{one_line(name)}"
             )
 
-    for label in [] if given else other_entities(document):
+    for label in [] if given else document.extras.get("entities", ()):
         known = label.identifier not in (None, "", "-")
         add(next(fresh["T"]), label, [(label.identifier or "", label.text)] if known else [])
     for mention, id in found:

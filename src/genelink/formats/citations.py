@@ -10,8 +10,9 @@ from genelink.document import Document
 from genelink.formats.labels import citation
 from genelink.formats.source import Line, Source
 
-_MEDLINE_TAG = re.compile(r"(?=[A-Z0-9 ]{4}-)([A-Z][A-Z0-9]{1,3}) *-(?: |$)")
-_RIS_TAG = re.compile(r"([A-Z][A-Z0-9])(?:  -| -(?= |$)) ?")
+# A word processor may have changed the spaces and the dash.
+_MEDLINE_TAG = re.compile(r"(?=[A-Z0-9\s]{4}[-–—])([A-Z][A-Z0-9]{1,3})\s*[-–—](?:\s|$)")
+_RIS_TAG = re.compile(r"([A-Z][A-Z0-9])(?:\s\s[-–—]|\s-(?=\s|$))")
 _PMID_NOTE = re.compile(r"(?:PMID: ?|pubmed(?:\.ncbi\.nlm\.nih\.gov)?/)(\d{1,9})\b")
 _YEAR = re.compile(r"\d{4}")
 
@@ -67,16 +68,15 @@ def read_medline(source: Source) -> Iterator[Document]:
             continue
         tag = _MEDLINE_TAG.match(line.content)
         name = tag[1] if tag else ""
-        repeated = record and name in ("PMID", "TI") and name in record.fields
-        opens = name in ("PMID", "PMC") and after_gap and (not record or "DP" in record.fields)
-        if repeated or opens or (tag and not record):
+        # A damaged line after an empty one is most likely a record's first.
+        if _opens_medline_record(name, record) or (after_gap and line.fault and not tag):
             if record:
                 yield from record.finish(source, _from_medline)
             record = _Record(line.number)
         after_gap = False
         if record:
             record.add(line, tag, source)
-            if not line.text.endswith(("\n", "\r")) and name != "SO" and _is_cut(record):
+            if not line.text.endswith(("\n", "\r")) and _is_cut(record):
                 record.fault = record.fault or (record.line, "the file ends inside this record.")
         elif line.fault:
             source.skip(line.number, line.fault)
@@ -84,9 +84,18 @@ def read_medline(source: Source) -> Iterator[Document]:
         yield from record.finish(source, _from_medline)
 
 
+def _opens_medline_record(tag: str, current: _Record | None) -> bool:
+    if not current:
+        return bool(tag)
+    if tag == "PMID":
+        return current.fields.keys() != {"PMC"}
+    return tag in ("PMC", "TI") and tag in current.fields
+
+
 def _is_cut(record: _Record) -> bool:
-    """NLM's own records, which name their owner or status, always end with a source."""
-    return "SO" not in record.fields and not record.fields.keys().isdisjoint({"OWN", "STAT"})
+    """NLM's own records, which name their owner or status, end with dates and a source."""
+    tags = record.fields.keys()
+    return bool(tags & {"OWN", "STAT"}) and not tags & {"EDAT", "CRDT", "SO"}
 
 
 def _from_medline(record: _Record) -> Document:

@@ -16,6 +16,7 @@ _EXTENSIONS = {
     ".ris": "ris",
     ".nbib": "medline",
 }
+_NEVER_PROSE = (".xml", ".nxml", ".json", ".pdf", ".xlsx", ".parquet", ".zip", ".tar", ".tgz")
 _HEAD_LINES = 200
 _LINE_START = 2000
 _PREAMBLE_LINES = 5
@@ -50,7 +51,10 @@ _XML_FORMATS = [
     (r"<collection\b[^<>]*(?:/>|>\s*<(?:source|date|key|infon|document|/))|<passage>", "bioc-xml"),
     (r"<article\b[^<>]*>\s*<body>", "jats"),
 ]
-_JSON_OPENING = re.compile(r'[\[{]\s*$|\[\s*(?:\]\s*$|\{\s*"|"[^"]*"\s*[,\]])|\{\s*\n\s*"')
+# An array, or an object whose first line isn't its last.
+_JSON_OPENING = re.compile(
+    r'\[\s*(?:\]\s*$|\{\s*"|"[^"]*"\s*[,\]])|\{[ \t]*[\r\n]\s*"|\{"[^\r\n]*[,\[{][ \t]*[\r\n]\s*"'
+)
 _JSON_COLLECTION = re.compile(r'\{[^\[]*"(?:documents|PubTator3)"\s*:\s*\[')
 _JSON_RECORD = re.compile(r"""\{\s*["']""")
 _PUBTATOR_TITLE = re.compile(r"[^|\t]*\|[ta]\||\d+\|T\|[^|]*$")
@@ -73,7 +77,7 @@ def detect(source: Source) -> str:
     """The name of the source's format. Only prose is taken for plain text."""
     if format := binary_format(source):
         return format
-    if _has_brat_labels(source):
+    if source.open_twin or source.extension == ".ann":
         return "brat"
     head = source.head.lstrip()
     lines = [
@@ -82,19 +86,24 @@ def detect(source: Source) -> str:
     lines = [line for line in lines[:_HEAD_LINES] if line]
     if lines and _MARKUP.match(lines[0]):
         return _xml_format(source)
-    if _JSON_OPENING.match(head) or _JSON_COLLECTION.match(head):
-        return "json"
     for line in lines[:_PREAMBLE_LINES]:
+        rest = head[head.index(line) :]
+        if _JSON_OPENING.match(rest) or _JSON_COLLECTION.match(rest):
+            return "json"
         if _JSON_RECORD.match(line):
-            return "json" if _spreads_over_lines(head) else "jsonl"
+            return "jsonl"
         if _PUBTATOR_TITLE.match(line):
             return "pubtator"
+        if line.startswith(("<?xml", "<!DOCTYPE", "<PubmedArticle", "<collection>")):
+            return _xml_format(source)
     for pattern, format in _MARKERS:
         if any(re.match(pattern, line) for line in lines):
             return format
     if source.text_columns or _is_table(lines):
         return "tsv" if source.extension == ".tsv" else "csv"
     _refuse_other_kinds(source, lines)
+    if _has_even_columns(lines):
+        return "csv"
     return _EXTENSIONS.get(source.extension, "text")
 
 
@@ -115,12 +124,6 @@ def binary_format(source: Source) -> str | None:
     return format
 
 
-def _has_brat_labels(source: Source) -> bool:
-    if source.extension == ".txt" and source.path:
-        return source.path.with_suffix(".ann").is_file()
-    return source.extension == ".ann"
-
-
 def _xml_format(source: Source) -> str:
     if _HTML.search(source.head, 0, 1000):
         raise _unread(source, "an HTML page", _AS_TEXT)
@@ -128,11 +131,6 @@ def _xml_format(source: Source) -> str:
         if re.search(pattern, source.head):
             return format
     raise _unread(source, "XML, but not PubMed's, JATS or BioC", _OVERRIDE)
-
-
-def _spreads_over_lines(head: str) -> bool:
-    """Whether the first object goes on with a field on the next line."""
-    return bool(re.match(r'\{[^\n]*[,\[{]\s*\n[ \t]*"', head))
 
 
 def _is_table(lines: list[str]) -> bool:
@@ -147,10 +145,24 @@ def _is_table(lines: list[str]) -> bool:
     return len(lines) > 1 and all(map(_ROW_WITH_ID.match, lines[:-1] or lines))
 
 
+def _has_even_columns(lines: list[str]) -> bool:
+    """Short names above rows of as many cells: a table, though none of its names is known."""
+    for separator in header.SEPARATORS:
+        rows = [header.split(line, separator) for line in lines[:10]]
+        if len(rows) > 2 and len(rows[0]) > 1 and f"{separator} " not in lines[0]:
+            named = all(re.fullmatch(r"[^\W\d][^.]{0,39}", name) for name in rows[0])
+            if named and all(len(row) == len(rows[0]) for row in rows):
+                return True
+    return False
+
+
 def _refuse_other_kinds(source: Source, lines: list[str]) -> None:
     head = source.head
     if len(_CONTROL.findall(head)) > max(len(head) // 100, 1):
         raise source.unreadable("this is a binary file, not text.")
+    if source.extension in _NEVER_PROSE:
+        content = "holds other text, as a failed download may" if lines else "is empty"
+        raise source.unreadable(f"its name ends in {source.extension}, but it {content}.")
     if _SEQUENCE.match(head):
         raise _unread(source, "a FASTA or FASTQ file", _OVERRIDE)
     for pattern, kind, advice in _FOREIGN_MARKERS:

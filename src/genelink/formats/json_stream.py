@@ -16,6 +16,9 @@ from genelink.formats.streams import CHUNK
 # Python and pandas write NaN for a missing value.
 DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
+REMARK = re.compile(r"(?:#|//|```)[^\r\n]*")
+"""A comment, or the fence of a Markdown block, around the records."""
+
 _LISTS_OF_RECORDS = ("documents", "PubTator3")
 _SPACE = re.compile(r"[\s,\ufeff]*")
 _KEY = re.compile(r'"((?:[^"\\]|\\.){0,1000})"\s*:\s*')
@@ -23,6 +26,7 @@ _OBJECT = re.compile(r'\{\s*"')
 _RECORD_MARK = re.compile(r'"(?:passages|abstract)"\s*:')
 _RECORD_FIELDS = frozenset({"passages", "text", "title", "abstract"})
 _PART_FIELDS = frozenset({"offset", "locations", "start"})
+_MAX_DEPTH = 256
 _MAX_ATTEMPTS = 20_000
 """Broken objects in a row, after which the file is given up."""
 
@@ -38,6 +42,19 @@ def json_fault(error: Exception) -> str:
     if isinstance(error, json.JSONDecodeError):
         return f"not valid JSON: {error.msg.removesuffix(' at')}"
     return "the JSON is nested too deeply, or holds an endless number"
+
+
+def check_depth(value: object, text: str) -> None:
+    """What can only just be parsed could not be written again."""
+    if text.count("[") + text.count("{") <= _MAX_DEPTH:
+        return
+    level: list[Any] = [value]
+    for _ in range(_MAX_DEPTH + 1):
+        lists = [x.values() if type(x) is dict else x for x in level if type(x) in (dict, list)]
+        if not lists:
+            return
+        level = [item for items in lists for item in items]
+    raise MalformedError(f"the JSON is nested more than {_MAX_DEPTH} deep.")
 
 
 class JsonRecords:
@@ -59,6 +76,8 @@ class JsonRecords:
                     self._at += 1
                 elif character == '"' and (key := _KEY.match(self._buffer, self._at)):
                     self._take_member(key)
+                elif remark := REMARK.match(self._buffer, self._at):
+                    self._at = remark.end()
                 elif character == "{" and self._opens_collection():
                     self._collection, self._open, self._at = {}, self._open + 1, self._at + 1
                 else:
@@ -107,8 +126,10 @@ class JsonRecords:
                 self._fill(2 * held)
             except (RecursionError, ValueError) as error:
                 raise MalformedError(f"{json_fault(error)}.") from error
-        if fault := character_fault(self._buffer[self._at : end]):
+        text = self._buffer[self._at : end]
+        if fault := character_fault(text):
             raise MalformedError(fault)
+        check_depth(value, text)
         self._at = end
         return value
 

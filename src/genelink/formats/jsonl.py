@@ -8,7 +8,7 @@ from typing import Any
 
 from genelink.document import Document, Gene, Mention, Passage
 from genelink.formats.gene_facts import GeneFacts
-from genelink.formats.json_stream import DECODER, json_fault
+from genelink.formats.json_stream import DECODER, REMARK, check_depth, json_fault
 from genelink.formats.labels import Entity, add_labels, other_entities, titled
 from genelink.formats.passages import from_columns
 from genelink.formats.source import MalformedError, Source
@@ -20,7 +20,7 @@ FORMAT_VERSION = 1
 def read(source: Source) -> Iterator[Document]:
     """Stream the documents. Fields that genelink doesn't know go in `extras["fields"]`."""
     for line in source:
-        if not line.content.strip():
+        if not line.content.strip() or REMARK.match(line.content):
             continue
         try:
             if line.fault:
@@ -97,10 +97,12 @@ def check_version(provenance: object) -> None:
 
 def _parse(content: str) -> object:
     try:
-        return DECODER.decode(content)
+        value = DECODER.decode(content)
     except (RecursionError, ValueError) as error:
         column = f" at column {error.colno}" if isinstance(error, json.JSONDecodeError) else ""
         raise MalformedError(f"{json_fault(error)}{column}.") from error
+    check_depth(value, content)
+    return value
 
 
 def _document(fields: dict[str, Any], source: Source) -> Document:

@@ -85,7 +85,7 @@ def add_labels(document: Document, labels: Iterable[Entity | Mention]) -> None:
         if isinstance(label, Entity):
             label = as_mention(label) or label
         fits = 0 <= start < end <= len(document.text) and end - start == len(label.text)
-        if not fits or one_line(document.text[start:end]) != one_line(label.text):
+        if not fits or not _same_words(document.text[start:end], label.text):
             document.extras.setdefault("misplaced", []).append(label)
         elif isinstance(label, Entity):
             document.extras.setdefault("entities", []).append(label)
@@ -95,6 +95,11 @@ def add_labels(document: Document, labels: Iterable[Entity | Mention]) -> None:
             known = {gene.id for gene in mention.genes}
             mention.genes += [gene for gene in label.genes if gene.id not in known]
     document.mentions = [mentions[key] for key in sorted(mentions)]
+
+
+def _same_words(first: str, second: str) -> bool:
+    """Whatever kind of space lies between them."""
+    return first == second or one_line(first).split() == one_line(second).split()
 
 
 def other_entities(document: Document) -> list[Entity]:

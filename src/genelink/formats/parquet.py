@@ -13,6 +13,8 @@ from genelink.formats import jsonl
 from genelink.formats.gene_facts import GeneFacts
 from genelink.formats.labels import encodable
 from genelink.formats.source import MalformedError, Source
+from genelink.formats.tables import documents
+from genelink.formats.tables.rows import as_text, of_parquet
 
 with needs_extra("parquet", "Parquet"):
     import pyarrow as pa
@@ -20,6 +22,7 @@ with needs_extra("parquet", "Parquet"):
 
 METADATA_KEY = b"genelink"
 """Under this key the file's metadata holds the provenance as JSON, with the format's version."""
+_STRUCTURE = ("deleted", "passages", "mentions")
 _GROUP_CHARACTERS = 3_000_000
 _GROUP_ROWS = 2000
 _READ_ROWS = 256
@@ -114,12 +117,10 @@ def records(file: Any, source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
 
 def read(source: Source) -> Iterator[Document]:
     """Our own output with its mentions, or any other table."""
-    from genelink.formats.tables import documents, rows
-
     file = open_table(source)
     stamp = (file.schema_arrow.metadata or {}).get(METADATA_KEY)
     if stamp is None or source.text_columns or source.id_column:
-        yield from documents.from_tables(source, [rows.of_parquet(file, source)])
+        yield from documents.from_tables(source, [of_parquet(file, source)])
         return
     try:
         jsonl.check_version(json.loads(stamp))
@@ -127,11 +128,20 @@ def read(source: Source) -> Iterator[Document]:
         raise source.unreadable(str(error)) from error
     for number, row in records(file, source):
         try:
-            others = json.loads(row.pop("fields", None) or "{}")
-            kept = {name: value for name, value in row.items() if value or name == "text"}
-            kept |= {name: row.get(name) for name in ("id", "title_end")}
-            document = jsonl.from_json(others | kept, source)
+            document = jsonl.from_json(_as_record(row), source)
+            json.dumps(document.extras.get("fields"))  # a column of ours that has another type
         except (MalformedError, TypeError, ValueError) as error:
             source.skip(number, str(error), "row")
         else:
             yield document
+
+
+def _as_record(row: dict[str, Any]) -> dict[str, Any]:
+    """A user may have added columns of any type, and those are kept as text."""
+    record: dict[str, Any] = json.loads(row.pop("fields", None) or "{}")
+    for name, value in row.items():
+        if name in ("id", "text", "title_end") or (value and name in _STRUCTURE):
+            record[name] = value
+        elif name not in _STRUCTURE:
+            record[name] = as_text(value)
+    return record

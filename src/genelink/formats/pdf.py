@@ -10,6 +10,9 @@ from genelink.extras import needs_extra
 from genelink.formats.passages import Part, join
 from genelink.formats.source import Source
 
+with needs_extra("pdf", "Reading a PDF"):
+    import pypdfium2
+
 # PDFium joins a word that a hyphen splits over two lines, and leaves this mark in its place.
 _SPLIT_WORD = re.compile("(?<=[a-z]{2})[\x02\ufffe](?=[a-z]{2})")
 _CHARACTERS = str.maketrans(
@@ -19,9 +22,6 @@ _CHARACTERS = str.maketrans(
 
 
 def read(source: Source) -> Iterator[Document]:
-    with needs_extra("pdf", "Reading a PDF"):
-        import pypdfium2
-
     pages, length = [], 0
     try:
         pdf = pypdfium2.PdfDocument(source.seekable)

@@ -6,8 +6,8 @@ import io
 import re
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from functools import cached_property
+from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import cached_property, partial
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 STDIN = "standard input"
 # A record holds labels and escapes besides its text, so it may be this many times as long.
 _RECORD_OVERHEAD = 8
+_MAX_COPY = 1 << 32
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 _XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["'](?!(?i:utf|ucs))([\w.-]+)""")
 
@@ -106,9 +107,13 @@ class Source:
         id_column: str | None = None,
         path: Path | None = None,
     ) -> None:
-        self.name, self.path, self.report, self.max_length = name, path, report, max_length
+        self.name, self.report, self.max_length = name, report, max_length
         self.encoding = encoding and streams.check_encoding(encoding)
         self.text_columns, self.id_column = text_columns, id_column
+        self.open_twin: Callable[[], AbstractContextManager[BinaryIO]] | None = None
+        """Opens the other half of a brat pair."""
+        if path and (twin := twin_name(str(path))) and Path(twin).is_file():
+            self.open_twin = partial(open_input, Path(twin))
         self.damage: str | None = None
         """Why the data ended early, until a reader has reported it."""
         self._stream = stream
@@ -122,7 +127,7 @@ class Source:
                 self._packed = True
                 break
 
-    def beside(self, stream: BinaryIO, name: str, path: Path | None = None) -> Source:
+    def beside(self, stream: BinaryIO, name: str) -> Source:
         """Another source with the same settings."""
         return Source(
             stream,
@@ -132,7 +137,6 @@ class Source:
             encoding=self.encoding,
             text_columns=self.text_columns,
             id_column=self.id_column,
-            path=path,
         )
 
     @property
@@ -169,7 +173,10 @@ class Source:
 
         copy = tempfile.TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, copy.close)
-        copy.writelines(self._bytes)
+        for chunk in self._bytes:
+            copy.write(chunk)
+            if copy.tell() > _MAX_COPY:
+                raise self.unreadable("it is over 4 GB. Unpack it, and give it as a file.")
         copy.seek(0)
         return copy
 
@@ -255,6 +262,12 @@ class Source:
             raise
         except Exception as error:  # each library has errors of its own
             self.damage = f"the compressed data is cut short or damaged ({error})."
+
+
+def twin_name(name: str) -> str | None:
+    """brat keeps the labels of NAME.txt in NAME.ann."""
+    other = {".txt": ".ann", ".ann": ".txt"}.get(name[-4:])
+    return other and name[:-4] + other
 
 
 def plain_name(name: str | PurePath) -> PurePath:

@@ -21,7 +21,10 @@ Element = etree._Element
 _LOOKAHEAD = 256
 """Longer than any tag's name, so that none is cut by the end of a chunk."""
 _MAX_COMMENT = 1 << 20
-_CLOSERS = {b"<!--": b"-->", b"<![CDATA[": b"]]>"}
+_CLOSER_OR_OPENER = {
+    b"<!--": re.compile(rb"-->|<!--"),
+    b"<![CDATA[": re.compile(rb"\]\]>|<!\[CDATA\["),
+}
 _NAMESPACE = re.compile(rb"""xmlns:([A-Za-z][\w.-]*)\s*=\s*["']([\w:/.#-]+)["']""")
 _USUAL_PREFIXES = (b"ali", b"mml", b"xlink", b"xsi")
 _ENTITY = re.compile(rb"(?s)<!\[CDATA\[.*?(?:\]\]>|\Z)|&(\w+;)")
@@ -152,9 +155,8 @@ class XmlRecords:
         """One that is never closed hides nothing, so that it costs only its own record."""
         while not self._ended and len(self._buffer) < at + _MAX_COMMENT:
             self._fill()
-        end = self._buffer.find(_CLOSERS[opener], at, at + _MAX_COMMENT)
-        again = self._buffer.find(opener, at, at + _MAX_COMMENT if end < 0 else end)
-        return at if end < 0 or again >= 0 else end
+        found = _CLOSER_OR_OPENER[opener].search(self._buffer, at, at + _MAX_COMMENT)
+        return found.end() if found and found[0] != opener else at
 
     def _fill(self) -> None:
         more = self._stream.read(CHUNK)

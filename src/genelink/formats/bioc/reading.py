@@ -17,8 +17,18 @@ from genelink.formats.source import MalformedError
 
 Node = dict[str, Any]
 
-_IDENTIFIER_KEYS = "identifier|ncbi gene|ncbi_gene|ncbigene|gene_id|geneid|mesh|cui".split("|")
-_PARTS = ("passages", "sentences", "annotations", "relations", "locations", "nodes")
+_IDENTIFIER_KEYS = ("identifier", "ncbi gene", "ncbi_gene", "gene_id", "mesh", "medic", "cui")
+_LABELS = ("annotations", "relations")
+# The numbers that each kind of node needs, and the lists that it may hold.
+_SHAPES: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "document": ((), ("passages", *_LABELS)),
+    "passage": (("offset",), ("sentences", *_LABELS)),
+    "sentence": (("offset",), _LABELS),
+    "annotation": ((), ("locations",)),
+    "relation": ((), ("nodes",)),
+    "location": (("offset", "length"), ()),
+    "node": ((), ()),
+}
 
 
 @dataclass
@@ -57,12 +67,12 @@ def nodes(document: Node) -> Iterator[Node]:
     """Whatever may hold annotations and relations."""
     for passage in document["passages"]:
         yield passage
-        yield from passage.get("sentences", ())
+        yield from passage["sentences"]
     yield document
 
 
 def annotations_of(document: Node) -> Iterator[tuple[Node, Node]]:
-    return ((node, found) for node in nodes(document) for found in node.get("annotations", ()))
+    return ((node, found) for node in nodes(document) for found in node["annotations"])
 
 
 def from_bioc(node: Node) -> Document:
@@ -71,12 +81,12 @@ def from_bioc(node: Node) -> Document:
     parts, inner_starts = [], []
     for passage in node["passages"]:
         text, starts = _passage_text(passage)
-        infons = passage.get("infons", {})
+        infons = passage["infons"]
         section = infons.get("section_type") or infons.get("section") or ""
         parts.append(Part(text, str(infons.get("type") or "paragraph"), str(section)))
         inner_starts.append(starts)
     document = join(parts, None if node.get("id") in (None, "") else str(node["id"]))
-    document.deleted = not parts and node.get("infons", {}).get("deleted") == "true"
+    document.deleted = not parts and node["infons"].get("deleted") == "true"
     stretches = [
         Stretch(inner, passage.start + start)
         for passage, starts in zip(document.passages, inner_starts, strict=True)
@@ -90,36 +100,37 @@ def from_bioc(node: Node) -> Document:
     return document
 
 
-def _check_shape(node: Node, name: str = "document", depth: int = 0) -> None:
-    """Makes offsets numbers, and drops the nulls that some writers put for an empty part."""
-    for key in [key for key in (*_PARTS, "infons", "text") if node.get(key, 0) is None]:
-        del node[key]
-    if not isinstance(node.get("infons", {}), dict) or not isinstance(node.get("text", ""), str):
-        raise MalformedError(f"the infons or the text of a {name} are not as BioC has them.")
-    numbers = {"passage": ["offset"], "sentence": ["offset"], "location": ["offset", "length"]}
-    for key in numbers.get(name, ()):
+def _check_shape(node: Node, name: str = "document") -> None:
+    """Makes offsets numbers, and fills in the parts that a writer left out or null."""
+    numbers, lists = _SHAPES[name]
+    for key in numbers:
         try:
             node[key] = int(node[key])
         except (KeyError, TypeError, ValueError, OverflowError):
             raise MalformedError(f"a {name} has no whole number as its {key}.") from None
-    for key in _PARTS:
-        children = node.get(key, [])
-        if not isinstance(children, list) or not all(isinstance(x, dict) for x in children):
-            raise MalformedError(f"the {key} of a {name} are not a list of objects.")
-        if children and depth > 3:
-            raise MalformedError(f"a {name} holds {key}, which BioC doesn't allow.")
-        for child in children:
-            _check_shape(child, key.removesuffix("s"), depth + 1)
+    if not lists:
+        return
+    node["infons"] = node.get("infons") or {}
+    if name not in ("document", "relation"):
+        node["text"] = node.get("text") or ""
+    if not isinstance(node["infons"], dict) or not isinstance(node.get("text", ""), str):
+        raise MalformedError(f"the infons or the text of a {name} are not as BioC has them.")
+    for key in lists:
+        node[key] = children = node.get(key) or []
+        for child in children if isinstance(children, list) else [None]:
+            if not isinstance(child, dict):
+                raise MalformedError(f"the {key} of a {name} are not a list of objects.")
+            _check_shape(child, key[:-1])
 
 
 def _passage_text(passage: Node) -> tuple[str, list[tuple[Node, int]]]:
     """Its own text, or else its sentences', with where each of those starts in it."""
-    if passage.get("text") or not passage.get("sentences"):
-        return passage.get("text", ""), [(passage, 0)] if passage.get("text") else []
+    if passage["text"] or not passage["sentences"]:
+        return passage["text"], [(passage, 0)] if passage["text"] else []
     pieces: list[str] = []
     starts, length = [], 0
     for sentence in passage["sentences"]:
-        if text := sentence.get("text"):
+        if text := sentence["text"]:
             gap = " " if pieces and not pieces[-1][-1].isspace() else ""
             starts.append((sentence, length + len(gap)))
             pieces.append(gap + text)
@@ -139,9 +150,9 @@ def _place_annotations(
 
     labels = {}
     for number, (owner, annotation) in enumerate(annotations_of(node)):
-        if not stretches or not (locations := annotation.get("locations")):
+        if not stretches or not (locations := annotation["locations"]):
             continue
-        text = annotation.get("text", "")
+        text = annotation["text"]
         spans = []
         for location in locations:
             stretch = holder(owner, location["offset"])
@@ -151,47 +162,56 @@ def _place_annotations(
         start, end = min(spans), max(spans)
         if len(locations) > 1 or not text:
             text = document.text[start:end]
-        infons = annotation.get("infons", {})
+        infons = annotation["infons"]
         labels[number] = Entity(start, end, text, str(infons.get("type", "")), _identifier(infons))
     return labels
 
 
 def _recount(location: Node, stretch: Stretch, expected: str, whole: bool) -> None:
-    """Change a location to characters if it gives the annotation's text only as bytes."""
+    """Correct a location that gives the annotation's text only if it is counted another way."""
     text, start, length = stretch.text, location["offset"] - stretch.offset, location["length"]
 
     def fits(first: int, size: int) -> bool:
         found = text[first : first + size]
-        return len(found) == size and (found == expected if whole else found in expected)
+        return (
+            first >= 0
+            and len(found) == size
+            and (found == expected if whole else found in expected)
+        )
 
-    if text.isascii() or start < 0 or fits(start, length):
+    if start < 0 or fits(start, length):
         return
     first = bisect_right(stretch.byte_offsets, start) - 1
-    # Some writers count the offset in bytes and the length in characters.
-    for size in (bisect_right(stretch.byte_offsets, start + length) - 1 - first, length):
-        if size and fits(first, size):
-            location.update(offset=stretch.offset + first, length=size)
+    for at, size in (
+        (first, bisect_right(stretch.byte_offsets, start + length) - 1 - first),  # both in bytes
+        (first, length),  # only the offset
+        (start - 1, length),  # old PubTator counted the title's space here, but not in passages
+    ):
+        if size and fits(at, size):
+            location.update(offset=stretch.offset + at, length=size)
             return
 
 
 def _identifier(infons: Node) -> str | None:
+    if identifier := infons.get("identifier"):
+        return str(identifier)
     lowered = {key.lower(): value for key, value in infons.items()}
     return next((str(lowered[key]) for key in _IDENTIFIER_KEYS if lowered.get(key)), None)
 
 
 def _relation_rows(document: Node) -> Iterator[list[str]]:
     """Relations between concepts, as the cells of PubTator's relation lines."""
-    relations = [found for node in nodes(document) for found in node.get("relations", ())]
+    relations = [found for node in nodes(document) for found in node["relations"]]
     known = {
-        str(annotation.get("id")): _identifier(annotation.get("infons", {}))
+        str(annotation.get("id")): _identifier(annotation["infons"])
         for _, annotation in (annotations_of(document) if relations else ())
     }
     for relation in relations:
-        infons = relation.get("infons", {})
+        infons = relation["infons"]
         ends = [infons.get(f"entity{n}") or infons.get(f"role{n}") for n in (1, 2)]
         ends = [end.get("identifier") if isinstance(end, dict) else end for end in ends]
         if not all(ends):
-            ends = [known.get(str(node.get("refid"))) for node in relation.get("nodes", ())]
+            ends = [known.get(str(node.get("refid"))) for node in relation["nodes"]]
         kind = str(infons.get("type") or infons.get("relation") or "")
         if kind and not kind.isdigit() and len(ends) > 1 and all(ends):
             yield [kind, *map(str, ends), *([str(infons["novel"])] if "novel" in infons else [])]

@@ -11,7 +11,7 @@ from typing import Any
 from genelink.document import Document, Mention
 from genelink.formats.bioc.reading import Node, Original, Stretch, annotations_of, nodes
 from genelink.formats.gene_facts import GeneFacts
-from genelink.formats.labels import gene_ids, other_entities
+from genelink.formats.labels import gene_ids
 from genelink.formats.passages import passages_of
 
 
@@ -33,7 +33,7 @@ def to_bioc(document: Document, facts: GeneFacts) -> Node:
     labels = [
         (mention.start, mention.end, _infons(mention, facts)) for mention in document.mentions
     ]
-    for label in [] if original else other_entities(document):
+    for label in [] if original else document.extras.get("entities", ()):
         identifier = {} if label.identifier is None else {"identifier": label.identifier}
         labels.append((label.start, label.end, identifier | {"type": label.type}))
     starts = [stretch.start for stretch in stretches]
@@ -123,7 +123,7 @@ def _remove_genes(
         str(member.get("refid"))
         for holder in nodes(node)
         for relation in holder["relations"]
-        for member in relation.get("nodes", ())
+        for member in relation["nodes"]
         # In PubTator3's own relations, the role is a pair of numbers and the refid a serial one.
         if not str(member.get("role")).replace(",", "").isdigit()
     }
@@ -142,4 +142,6 @@ def _remove_genes(
 
 
 def as_text(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value)
+    if isinstance(value, str):
+        return value
+    return str(value) if type(value) is int else json.dumps(value)

@@ -103,7 +103,9 @@ class _Layout:
 
     def _id(self, cells: list[str]) -> str | None:
         noted = "" if self._notes is None else pmid_in(cells[self._notes]) or ""
-        values = [*(cells[at] for at in self._ids), noted, *(cells[at] for at in self._other_ids)]
+        # Rayyan appends the fields that it doesn't know to the one before them.
+        others = (word for at in self._other_ids for word in cells[at].split()[:1])
+        values = [*(cells[at] for at in self._ids), noted, *others]
         id = next(filter(None, (_value(value.strip()) for value in values)), None)
         whole = id and _WHOLE_NUMBER.fullmatch(id)  # pandas writes a column with gaps as floats
         return whole[1] if whole else id

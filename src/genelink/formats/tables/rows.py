@@ -14,6 +14,7 @@ from genelink.errors import GenelinkError
 from genelink.formats.source import Line, Source
 from genelink.formats.tables import header
 
+_MAX_SHEET_ROWS = 1 << 20
 _MAX_SHEET_INDEX = 1 << 30
 """Bytes of a workbook's shared strings or styles, which have to be held in memory."""
 
@@ -74,6 +75,8 @@ class _Delimited:
     def __iter__(self) -> Iterator[Row]:
         while first := self._next():
             cut = not first.text.endswith(("\n", "\r"))
+            if first.text.startswith("```"):  # the fence of a Markdown block
+                continue
             if '"' in first.text:
                 yield self._quoted(first)
             else:
@@ -134,7 +137,9 @@ def _sheet_rows(sheet: Any) -> Iterator[Row]:
     number = 0
     try:
         for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-            yield Row(number, [unescape(_as_text(value)) for value in values])
+            if number > _MAX_SHEET_ROWS:
+                raise ValueError("it has more rows than Excel allows.")
+            yield Row(number, [unescape(as_text(value)) for value in values])
     except Exception as error:
         yield Row(number + 1, [], f"the sheet is damaged from here on: {error}")
 
@@ -145,12 +150,12 @@ def of_parquet(file: Any, source: Source) -> Table:
     def rows() -> Iterator[Row]:
         yield Row(0, file.schema_arrow.names)
         for number, record in records(file, source):
-            yield Row(number, [_as_text(value) for value in record.values()])
+            yield Row(number, [as_text(value) for value in record.values()])
 
     return Table(rows())
 
 
-def _as_text(value: object) -> str:
+def as_text(value: object) -> str:
     """A date is written as 2024-09-02, and a whole number without a decimal point."""
     if value is None or value != value:
         return ""
