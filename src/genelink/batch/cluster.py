@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import queue
 import secrets
 import time
@@ -69,8 +70,10 @@ def make_shards(
 
 
 def _connect(address: str) -> Any:
+    # The client logs a traceback for each failure that is also raised, and told, here.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
-        return distributed.Client(address, set_as_default=False)
+        return distributed.Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
     except ValueError as error:
         raise UsageError(
             f"{address} is no scheduler's address, such as tcp://head-node:8786: {error}"

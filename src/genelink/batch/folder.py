@@ -11,6 +11,7 @@ No name in the state ends as a shard's does, so no glob for shards finds one.
 from __future__ import annotations
 
 import json
+import os
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -27,6 +28,7 @@ FORMAT_VERSION = 1
 STATE = ".genelink"
 RUN = f"{STATE}/run"
 _RECEIPT = ".receipt"
+_MAX_NAME_BYTES = 255
 _ELSEWHERE = "Write to another folder, or delete this one."
 
 
@@ -56,6 +58,10 @@ class ShardFolder:
 
     def shard(self, name: str) -> Place:
         return self.place / f"{name}{self.extension}"
+
+    def has_room_for(self, name: str) -> bool:
+        size = len(os.fsencode(name.rpartition("/")[2]))
+        return size + max(len(self.extension), len(_RECEIPT)) <= _MAX_NAME_BYTES
 
     def scratch_file(self) -> Place:
         return self._unfinished / secrets.token_hex(12)

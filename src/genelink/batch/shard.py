@@ -20,7 +20,7 @@ from genelink.errors import BundleError, GenelinkError
 from genelink.formats import BadRecord, GeneFacts, Source
 from genelink.formats.source import UnreadableError, refuse
 from genelink.kb.store import GeneTable
-from genelink.pipeline import MAX_TEXT_LENGTH
+from genelink.pipeline import MAX_TEXT_LENGTH, Pipeline
 
 _MAX_MESSAGES = 1000
 _SECONDS_BETWEEN_REPORTS = 0.5
@@ -53,7 +53,11 @@ class Job:
         return self.provenance | formats | self.reading | self.facts
 
     def open_facts(self) -> GeneFacts:
-        return GeneFacts(self.open_table, **self.facts)
+        return GeneFacts(self.open_table, annotator_at=self._pipeline_at, **self.facts)
+
+    def _pipeline_at(self, threshold: float | None) -> Pipeline:
+        settings: dict[str, Any] = {**self.settings, "threshold": threshold}
+        return genelink.load(**settings)
 
 
 class Annotator(NamedTuple):
@@ -106,6 +110,8 @@ def _write(
     job: Job, file: InputFile, annotator: Annotator, advance: Advance, target: Place
 ) -> Receipt:
     reader, written, reported = _Reader(job, file), 0, time.monotonic()
+    if not job.folder.has_room_for(file.name):
+        raise UnreadableError(file.name, "its name is too long to name a shard. Shorten it.")
     try:
         # Taken first: if the file changes while it is read, the next run sees that it differs.
         checksum, stream = file.checksum(), file.places[0].open()
@@ -121,6 +127,8 @@ def _write(
                     # The reader is a batch or more ahead of the writer.
                     advance(file.name, written, stream.tell() * written // reader.count)
         size = output.tell()
+    if reader.skipped and not written:
+        raise UnreadableError(file.name, f"no record could be read. First: {reader.messages[0]}")
     counts = (written - reader.deletions, reader.deletions, reader.skipped)
     return Receipt(file.size, file.stamp, checksum, size, *counts, reader.messages)
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from functools import partial
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -28,7 +28,7 @@ from genelink.cli.messages import FAILED, SKIPPED_RECORDS, counted, tell
 from genelink.cli.outputs import check_format_takes
 from genelink.cli.workers import pipe
 from genelink.errors import UsageError
-from genelink.formats import OUTPUT_FORMATS, open_writer
+from genelink.formats import OUTPUT_FORMATS
 from genelink.pipeline import Pipeline
 
 _EARLIER_MESSAGES = 20
@@ -61,8 +61,8 @@ def run_batch(
     how = {name: value for name, value in reading._asdict().items() if name != "format"}
     job = Job(folder, settings, pipeline.provenance, open_table, facts, reading.format, how, strict)
     check_format_takes(format, job.open_facts())
-    with open_writer(io.BytesIO(), format):  # a missing extra is told before anything is written
-        pass
+    if format == "parquet":  # a missing extra is told before anything is written
+        import_module("genelink.formats.parquet")
 
     with folder.open(job.recipe):
         plan = make_plan(files, folder, missing, strict)
