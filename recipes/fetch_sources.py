@@ -1,7 +1,7 @@
 """Fetch the sources of the shipped gene table, as files in their upstream layouts.
 
     python recipes/fetch_sources.py FOLDER
-    genelink kb build FOLDER -o BUNDLE/genes
+    genelink kb build FOLDER --from-scratch -o BUNDLE/genes
 
 Needs pip, apt-get and dpkg (Debian 12), npm, micromamba, and genelink's `recipes` extra.
 Finished files are kept, so a second run resumes where the first stopped.

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TextIO
@@ -19,7 +18,7 @@ from genelink.cli.workers import pipe
 from genelink.document import Document
 from genelink.errors import UsageError
 from genelink.formats import read_documents
-from genelink.formats.output import is_stream, open_output
+from genelink.formats.output import open_output
 from genelink.pipeline import MAX_TEXT_LENGTH
 
 if TYPE_CHECKING:
@@ -78,7 +77,7 @@ def evaluate(
         chosen != (None, None, None, "neural", "learned") or any(own_data.values())
     ):
         raise UsageError("--predictions are scored as they are. Leave out the annotation options.")
-    _check_errors_path(errors, [gold_path, predictions, lexicon, names])
+    options.check_spares_inputs("--errors", errors, [gold_path, predictions, lexicon, names])
     skipped = SkippedRecords()
     gold = read_gold(gold_path, skipped.report, MAX_TEXT_LENGTH)
     known = biocreative.read_lexicon_ids(lexicon) if lexicon else None
@@ -118,13 +117,6 @@ def evaluate(
         else:
             _show(stream, summary)
     skipped.exit_if_any()
-
-
-def _check_errors_path(errors: Path | None, inputs: Sequence[Path | None]) -> None:
-    if not errors or is_stream(errors) or not errors.exists():
-        return
-    if any(path and path.exists() and errors.samefile(path) for path in inputs):
-        raise UsageError(f"--errors would replace the input {errors}. Name another file.")
 
 
 def _ortholog_group(folder: Path | None) -> OrthologGroup:

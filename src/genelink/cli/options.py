@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from genelink.errors import UsageError
+from genelink.formats.output import is_stream
 from genelink.loading import LINKERS, RECOGNIZERS
 from genelink.manifest import BUNDLE, find_table
 
@@ -66,6 +67,13 @@ def choose(option: str, value: str, choices: Collection[str]) -> str:
     if value.lower() not in choices:
         raise UsageError(f"Unknown {option} {value!r}. Choose one of: {', '.join(choices)}.")
     return value.lower()
+
+
+def check_spares_inputs(option: str, output: Path | None, inputs: Iterable[Path | None]) -> None:
+    if not output or is_stream(output) or not output.exists():
+        return
+    if any(path and path.exists() and output.samefile(path) for path in inputs):
+        raise UsageError(f"{option} would replace the input {output}. Name another file.")
 
 
 def open_gene_table(folder: Path | None) -> GeneTable:

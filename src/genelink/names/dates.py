@@ -43,7 +43,8 @@ _BETWEEN = rf"[{DASHES}/., ]{{1,2}}"
 _YEAR = rf"(?:{_BETWEEN}(?P<year>\d{{4}}|\d\d))?"
 _DAY_FIRST = re.compile(rf"(?P<day>\d\d?){_BETWEEN}(?P<month>[a-z]{{3,9}})\.?{_YEAR}")
 _MONTH_FIRST = re.compile(rf"(?P<month>[a-z]{{3,9}}){_BETWEEN}(?P<day>\d\d|\d{{4}}){_YEAR}")
-_NUMBERS = re.compile(r"(\d{1,4})([-/.])(\d\d?)\2(\d{1,4})")
+# A year has two digits or four, so 14-3-3 and the EC number 1.1.1 are no dates.
+_NUMBERS = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d|\d{4})")
 _TIME = re.compile(r"[t ]0?0:00(?::00(?:\.0+)?)?z?$")
 _SERIAL = re.compile(r"(\d{5})(?:\.0+)?")
 _DAY_ZERO = date(1899, 12, 30)
@@ -78,8 +79,8 @@ def _readings(text: str) -> Iterator[tuple[str, int, int]]:
         when = _DAY_ZERO + timedelta(int(serial[1]))
         if when.year in _YEARS:
             yield _MONTHS[when.month - 1][0], when.day, when.year
-    elif numbers := _NUMBERS.fullmatch(text):
-        first, second, third = map(int, numbers.group(1, 3, 4))
+    elif _NUMBERS.fullmatch(text):
+        first, second, third = map(int, re.split("[-/.]", text))
         orders = [(second, first, third), (first, second, third)]
         for month, day, year in [(second, third, first)] if first > 31 else orders:
             if 1 <= month <= 12 and 1 <= day <= 31:

@@ -8,7 +8,7 @@ from collections.abc import Container, Iterable
 from functools import cached_property
 
 from genelink.kb.species import MODEL_SPECIES
-from genelink.kb.store import GeneTable, NameEntry, NameKind
+from genelink.kb.store import GeneTable, GeneType, NameEntry, NameKind
 from genelink.text.keys import bag_key, name_key
 
 _GENE_ID = re.compile(
@@ -52,7 +52,10 @@ class Lookup:
         """The genes whose symbol this is: in this very letter case, or else in another."""
         symbols = [entry for entry in entries if entry.kind & NameKind.SYMBOL.value]
         same = [entry for entry in symbols if entry.name == name]
-        return self.rows(same or [e for e in symbols if e.name.lower() == name.lower()])
+        rows = self.rows(same or [e for e in symbols if e.name.lower() == name.lower()])
+        # NCBI also lists mapped traits and the like, under symbols that true genes may have.
+        genes = [row for row in rows if self._table.gene_types.item(row) != GeneType.OTHER]
+        return genes or rows
 
     def reworded(self, name: str, taxa: Container[int]) -> list[int]:
         """The genes that have these words as a name, in any order and with any filler."""

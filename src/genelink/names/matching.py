@@ -23,10 +23,10 @@ Status = Literal["matched", "ambiguous", "unknown"]
 _MAX_NAME_LENGTH = 200
 _BATCH = 2000
 _SPECIES_SAMPLE, _CONTEXT_SAMPLE = 5000, 20
-_SURE = 0.8
-"""The linker's confidence from which a name that the table lacks counts as matched."""
 _KEPT_AS_TEXT = re.compile(r"""'(.+)|="(.+)\"""")
 _EXPONENT = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d\d")
+_NO_VALUE = frozenset("na n/a n.a. #n/a <na> nan null none nd n.d. unknown".split())
+"""How tables mark an empty cell. Several are also aliases, and the fly has `na` and `nan`."""
 _NUMBER = re.compile(r"\d+(?:\.0+)?")
 
 
@@ -62,7 +62,7 @@ def _by_count(basis: str, rows: Sequence[int]) -> _Verdict:
 
 
 class NameMatcher:
-    """The table decides wherever it has the name. The linker orders rivals and tries the rest."""
+    """The table decides where it has the name. The linker orders rivals and suggests the rest."""
 
     def __init__(
         self, table: GeneTable, linker: Linker, own: OwnNames | None, taxa: Set[int]
@@ -94,7 +94,10 @@ class NameMatcher:
             return _Verdict("matched" if rows else "unknown", "own", rows)
         lookup = self._lookup
         entries = lookup.entries(name, self._taxa)
-        if rows := lookup.official(name, entries):
+        rows = lookup.official(name, entries)
+        if name.lower() in _NO_VALUE and name not in map(self._table.symbol, rows):
+            return _Verdict("unknown", "no value")
+        if rows:
             return _by_count("symbol", rows)
         if (number := gene_id_in(name)) is not None:
             return self._number(name, number, lists_ids)
@@ -123,20 +126,19 @@ class NameMatcher:
             if set(as_date.rows) - set(rows):
                 return as_date
         if current == number:
-            return self._identified("id", rows) if rows else _Verdict("unknown", "id")
+            return self._identified("id", rows)
         if current == WITHDRAWN:
             return _Verdict("unknown", "retired id", note="NCBI has withdrawn this gene.")
         note = f"NCBI has replaced this ID with {current}."
-        verdict = (
-            self._identified("retired id", rows) if rows else _Verdict("unknown", "retired id")
-        )
+        verdict = self._identified("retired id", rows)
         return verdict._replace(note=f"{note} {verdict.note}".strip())
 
     def _identified(self, basis: str, rows: list[int]) -> _Verdict:
         """An identifier of another species' gene is a likely slip, so it is only shown."""
         if wanted := [row for row in rows if self._is_wanted(row)]:
             return _by_count(basis, wanted)
-        return _Verdict("unknown", basis, note=self._elsewhere(rows[0]))
+        note = self._elsewhere(rows[0]) if rows else "The gene table lacks this gene."
+        return _Verdict("unknown", basis, note=note)
 
     def _date(self, symbols: list[str], as_written: list[int]) -> _Verdict:
         """Never matched, even with one candidate: the cell may always have held a real date."""
@@ -161,8 +163,8 @@ class NameMatcher:
         if verdict.rows:
             return verdict._replace(rows=sorted(verdict.rows, key=lambda row: row not in rows))
         if rows:
-            sure = len(genes) == 1 and genes[0].confidence >= _SURE and not _is_one_symbol(name)
-            return _Verdict("matched" if sure else "ambiguous", "approximate", rows)
+            # However sure the linker is: a list also holds the pseudogenes that text seldom names.
+            return _Verdict("ambiguous", "approximate", rows)
         anywhere = self._lookup.entries(name, self._table.table_taxa)
         if official := self._lookup.official(name, anywhere):
             return verdict._replace(note=self._elsewhere(official[0]))
@@ -193,11 +195,6 @@ def clean(name: str) -> str:
     name = " ".join(name.split())
     guarded = _KEPT_AS_TEXT.fullmatch(name)
     return (guarded[1] or guarded[2]).rstrip("'") if guarded else name
-
-
-def _is_one_symbol(name: str) -> bool:
-    """A symbol that only resembles a known one is most often another gene's."""
-    return " " not in name
 
 
 def _needs_linker(name: str, verdict: _Verdict) -> bool:

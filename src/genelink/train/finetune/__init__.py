@@ -1,0 +1,1 @@
+"""Fine-tunes the installed models on a user's corpus."""
