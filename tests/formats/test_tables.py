@@ -56,6 +56,11 @@ def test_exports_need_no_options(read, content):
     assert texts(read(content, "in.csv")) == EXPECTED
 
 
+def test_a_pmid_loses_its_thousands_marks_and_another_id_does_not(read):
+    assert texts(read("PMID;Text\n30.922.926;Kras\n")) == [("30922926", "Kras")]
+    assert texts(read("ID;Text\n1.100;Kras\n")) == [("1.100", "Kras")]
+
+
 def test_workbooks_and_parquet(read):
     assert texts(read(workbook([["Notes"]], [["My papers"], [], *ROWS]))) == EXPECTED
     assert texts(read(parquet(ROWS))) == EXPECTED
@@ -95,6 +100,11 @@ def test_tsv_may_leave_quotes_unescaped(read):
 def test_a_bad_row_costs_only_itself(read, row):
     documents, [bad] = read(f'id,text\n1,Kras\n{row}\n3,"Raf1\nbinds"\n4,Mek1\n')
     assert ([d.id for d in documents], bad.line) == (["1", "3", "4"], 3)
+
+
+def test_a_file_full_of_open_quotes_is_still_read_to_its_end(read):
+    documents, bad = read("id,text\n" + '1,a","b\n' * 3000 + "2,Kras\n")
+    assert ([d.id for d in documents], len(bad)) == (["2"], 3000)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from genelink.formats.json_stream import REMARK
 from genelink.formats.source import Source, UnreadableError
 from genelink.formats.tables import header
 
@@ -19,6 +20,7 @@ _EXTENSIONS = {
 _NEVER_PROSE = (".xml", ".nxml", ".json", ".pdf", ".xlsx", ".parquet", ".zip", ".tar", ".tgz")
 _HEAD_LINES = 200
 _LINE_START = 2000
+_LONGEST_CAPTION = 300
 _PREAMBLE_LINES = 5
 """A heading, a comment or a damaged record may stand above the first good one."""
 _AS_TEXT = "Save it as plain text."
@@ -80,16 +82,15 @@ def detect(source: Source) -> str:
     if source.open_twin or source.extension == ".ann":
         return "brat"
     head = source.head.lstrip()
-    lines = [
-        line[:_LINE_START].strip() for line in re.split(r"\r\n?|\n", head, maxsplit=_HEAD_LINES)
-    ]
-    lines = [line for line in lines[:_HEAD_LINES] if line]
+    split = re.split(r"\r\n?|\n", head, maxsplit=_HEAD_LINES)[:_HEAD_LINES]
+    # Tabs at the end of a line are a table's empty cells.
+    lines = [line.lstrip()[:_LINE_START].rstrip(" ") for line in split if line.strip()]
     if lines and _MARKUP.match(lines[0]):
         return _xml_format(source)
+    content = head[head.index(next((line for line in lines if not REMARK.match(line)), "")) :]
+    if _JSON_OPENING.match(content) or _JSON_COLLECTION.match(content):
+        return "json"
     for line in lines[:_PREAMBLE_LINES]:
-        rest = head[head.index(line) :]
-        if _JSON_OPENING.match(rest) or _JSON_COLLECTION.match(rest):
-            return "json"
         if _JSON_RECORD.match(line):
             return "jsonl"
         if _PUBTATOR_TITLE.match(line):
@@ -135,13 +136,18 @@ def _xml_format(source: Source) -> str:
 
 def _is_table(lines: list[str]) -> bool:
     """A row of column names, or rows that all open with an ID. Prose has spaces after commas."""
-    for line in lines[:20]:
+    for number, line in enumerate(lines[:20]):
+        below = lines[number + 1 : number + 4]
         for separator in header.SEPARATORS:
+            if below and not any(separator in row for row in below):
+                continue
             cells = [cell.strip('"') for cell in line.split(separator) if cell]
             named = sum(header.normal(cell) in header.KNOWN_NAMES for cell in cells)
             spaced = any(cell.startswith(" ") for cell in cells)
             if len(cells) > 1 and (named == len(cells) or (named and not spaced)):
                 return True
+        if len(line) > _LONGEST_CAPTION and not line.startswith('"'):
+            break  # prose, whatever table is pasted below it
     return len(lines) > 1 and all(map(_ROW_WITH_ID.match, lines[:-1] or lines))
 
 

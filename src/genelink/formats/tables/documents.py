@@ -16,6 +16,7 @@ from genelink.formats.tables.rows import Table, tables_of
 
 _ID = re.compile(r"(?:PMC|PMID:?)?\d+")
 _WHOLE_NUMBER = re.compile(r"(\d+)\.0")
+_GROUPED_DIGITS = re.compile(r"\d{1,3}(?:[,.'\s]\d{3})+")
 _NO_VALUE = frozenset({"NA", "N/A", "NaN", "nan", "NULL", "#N/A", "[No abstract available]"})
 
 
@@ -61,6 +62,7 @@ class _Layout:
             self._ids = [0]
         others = () if source.id_column else header.OTHER_ID
         self._other_ids = [at for name in others if (at := body.position(name)) is not None]
+        self._pmid = body.position(*header.PMID)
         self._notes = None if source.id_column else body.position("extra")  # Zotero's PMID
 
     @classmethod
@@ -107,6 +109,9 @@ class _Layout:
         others = (word for at in self._other_ids for word in cells[at].split()[:1])
         values = [*(cells[at] for at in self._ids), noted, *others]
         id = next(filter(None, (_value(value.strip()) for value in values)), None)
+        is_pmid = self._pmid is not None and id == cells[self._pmid].strip()
+        if id and is_pmid and _GROUPED_DIGITS.fullmatch(id):
+            return re.sub(r"\D", "", id)  # a spreadsheet showed it with thousands
         whole = id and _WHOLE_NUMBER.fullmatch(id)  # pandas writes a column with gaps as floats
         return whole[1] if whole else id
 

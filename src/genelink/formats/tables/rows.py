@@ -14,6 +14,8 @@ from genelink.errors import GenelinkError
 from genelink.formats.source import Line, Source
 from genelink.formats.tables import header
 
+_REREAD_LINES = 100_000
+"""Once open quotes have cost about this many lines read again, rows get one line each."""
 _MAX_SHEET_ROWS = 1 << 20
 _MAX_SHEET_INDEX = 1 << 30
 """Bytes of a workbook's shared strings or styles, which have to be held in memory."""
@@ -70,6 +72,7 @@ class _Delimited:
         self._separator = separator or "\0"  # no usable line holds one
         self._again: deque[Line] = deque()
         self._used: list[Line] = []
+        self._reread = 0
         csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
 
     def __iter__(self) -> Iterator[Row]:
@@ -91,6 +94,8 @@ class _Delimited:
             self._used.append(line)
             length += len(line.text)
             yield line.text if len(self._used) > 1 else line.text.removeprefix("\ufeff")
+            if self._reread > _REREAD_LINES + 10 * line.number:
+                return
             line = self._next()
 
     def _quoted(self, first: Line) -> Row:
@@ -102,6 +107,7 @@ class _Delimited:
             cells = next(reader)
         except csv.Error:
             self._again.extendleft(reversed(self._used[1:]))
+            self._reread += len(self._used) - 1
             if self._separator in "\t\0":  # such files often quote nothing
                 return Row(first.number, first.content.split(self._separator), first.fault)
             fault = 'a quotation mark is not closed, or one within a cell is not doubled ("").'
