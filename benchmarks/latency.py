@@ -1,4 +1,4 @@
-"""Time single calls on one core: a sentence, a name, long texts and the worst kinds of text."""
+"""Time the Python calls on one core: sentences, names, long texts and the worst kinds of text."""
 
 import json
 import random
@@ -16,23 +16,45 @@ _WORDS_IN_A_SHORT_ABSTRACT = 100
 _SYMBOL = re.compile(r"\b[A-Z][A-Za-z]{1,5}\d{1,2}\b")
 
 
+def gene_names(count, seed):
+    """Distinct names of any kind and species from the gene table, a tenth of them misspelt."""
+    from genelink.kb.store import GeneTable
+
+    table, chance, names = GeneTable(), random.Random(int(seed)), {}
+    while len(names) < int(count):
+        name = chance.choice(table.names(chance.randrange(len(table)))).name
+        if len(name) > 3 and chance.random() < 0.1:
+            dropped = chance.randrange(len(name))
+            name = name[:dropped] + name[dropped + 1 :]
+        names[name] = None
+    print(json.dumps(list(names)))
+
+
 def cases(args):
     """Each case's name, method and inputs. No input recurs, so no call gets a cached answer."""
-    count = max(args.calls * 4, args.words * 11 // _WORDS_IN_A_SHORT_ABSTRACT)
+    count = max(args.calls, args.abstracts, args.words * 11 // _WORDS_IN_A_SHORT_ABSTRACT)
     abstracts = harness.sample_abstracts(args.data, count, args.seed)
     symbols = list(dict.fromkeys(name for text in abstracts for name in _SYMBOL.findall(text)))
     words = (word for text in abstracts for word in text.split())
     paper = " ".join(islice(words, args.words))
     chance = random.Random(args.seed)
     rows = ("\t".join(chance.choices(symbols, k=10)) for _ in range(args.words // 10))
+    names = harness.measure(child(gene_names, args.names, args.seed)).output
+    bases = "".join(chance.choices("ACGT", k=len(paper)))
 
-    yield "One sentence", "annotate", [text.split(". ")[0] for text in abstracts[: args.calls]]
-    yield "`link` on one name", "link", symbols[: args.calls]
+    sentences = [text.split(". ")[0] for text in abstracts[: args.calls]]
+    yield "`annotate` on one sentence", "annotate", sentences
+    yield "`annotate` on one abstract", "annotate", abstracts[: args.calls]
+    yield "`pipe` on abstracts", "pipe", abstracts[: args.abstracts]
+    yield "`link` on one name", "link", json.loads(names)
     yield f"{args.words:,} words", "annotate", [paper]
     yield f"{args.words * 10:,} words", "annotate", [" ".join(islice(words, args.words * 10))]
     yield "One endless sentence", "annotate", [re.sub(r"[.!?]", "", paper)]
     yield "A table of symbols", "annotate", ["\n".join(rows)]
-    yield "DNA, with no spaces", "annotate", ["".join(chance.choices("ACGT", k=len(paper)))]
+    yield "One list of symbols", "annotate", [", ".join(chance.choices(symbols, k=args.words))]
+    yield "DNA, with no spaces", "annotate", [bases]
+    yield "DNA, in blocks of ten", "annotate", [" ".join(re.findall(".{10}", bases))]
+    yield "Brackets that never close", "annotate", [paper.replace(")", "(")]
 
 
 def time_calls(recognizer, linker, method, path):
@@ -41,48 +63,60 @@ def time_calls(recognizer, linker, method, path):
 
     nlp = genelink.load(recognizer=recognizer, linker=linker)
     nlp.annotate("The first call on TP53 loads what is loaded lazily.")
-    seconds, characters = [], []
-    for text in harness.read_texts(path):
-        start = time.process_time()
-        getattr(nlp, method)(text)
-        seconds.append(time.process_time() - start)
-        characters.append(len(text))
-    print(json.dumps([len(seconds), statistics.median(characters), statistics.median(seconds)]))
+    texts = list(harness.read_texts(path))
+    answers = nlp.pipe(texts) if method == "pipe" else map(getattr(nlp, method), texts)
+    seconds, last = [], time.process_time()
+    for _ in answers:
+        seconds.append((now := time.process_time()) - last)
+        last = now
+    typical = statistics.mean if method == "pipe" else statistics.median  # pipe works in batches
+    result = {"texts": len(texts), "characters": statistics.median(map(len, texts))}
+    print(json.dumps({**result, "seconds_each": typical(seconds), "seconds": sum(seconds)}))
+
+
+def child(job, *args):
+    return [sys.executable, __file__, job.__name__, *map(str, args)]
 
 
 def main():
-    parser = harness.argument_parser(__doc__)
+    parser = harness.argument_parser(__doc__, "latency.json")
+    parser.set_defaults(repeats=1)
     parser.add_argument("--words", type=int, default=50_000, help="the length of the long texts")
-    parser.add_argument("--calls", type=int, default=500, help="how many sentences and names")
+    parser.add_argument("--calls", type=int, default=500, help="how many calls of annotate")
+    parser.add_argument("--abstracts", type=int, default=5000, help="how many go through pipe")
+    parser.add_argument("--names", type=int, default=100_000, help="how many go through link")
     args = parser.parse_args()
-    print(harness.pin_to_one_core(), end="\n\n")
-    harness.print_header("Input", "Calls", "Characters", "CPU ms a call", "Peak memory (MB)")
+    print(machine := harness.pin_to_one_core(), end="\n\n")
+    harness.print_header(
+        "Input", "Texts", "Characters each", "CPU ms each", "CPU s in all", "Peak memory (MB)"
+    )
+    results = {}
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "texts.jsonl")
         for name, method, texts in cases(args):
             harness.write_texts(path, texts)
-            command = [
-                sys.executable,
-                __file__,
-                "child",
-                args.recognizer,
-                args.linker,
-                method,
-                path,
-            ]
+            command = child(time_calls, args.recognizer, args.linker, method, path)
             run = harness.median_run([harness.measure(command) for _ in range(args.repeats)])
-            calls, characters, seconds = json.loads(run.output)
+            result = results[name] = json.loads(run.output)
+            result["peak_megabytes"] = run.peak_megabytes
             harness.print_row(
                 name,
-                calls,
-                f"{characters:,.0f}",
-                f"{1000 * seconds:,.2f}",
+                f"{result['texts']:,}",
+                f"{result['characters']:,.0f}",
+                f"{1000 * result['seconds_each']:,.2f}",
+                f"{result['seconds']:.2f}",
                 f"{run.peak_megabytes:.0f}",
             )
+    short, long = (
+        results[f"{words:,} words"]["seconds"] for words in (args.words, args.words * 10)
+    )
+    print(f"\nTen times the words take {long / short:.1f} times as long.")
+    harness.save(args.json, machine=machine, seed=args.seed, cases=results)
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["child"]:
-        time_calls(*sys.argv[2:])
+    jobs = {job.__name__: job for job in (gene_names, time_calls)}
+    if sys.argv[1:] and sys.argv[1] in jobs:
+        jobs[sys.argv[1]](*sys.argv[2:])
     else:
         main()

@@ -1,51 +1,78 @@
-"""Time genelink beside Gilda: one core, a process each, the same abstracts, the same run."""
+"""Time genelink beside other systems: a process each, the same abstracts, the same run."""
 
 import json
-import sys
 import tempfile
-from collections import defaultdict
 from importlib.metadata import version
+from itertools import count
 from pathlib import Path
 
 import harness
+from systems import BERT, GENELINK, GILDA, OGER, PAPERS, Systems
 
-CONTENDERS = [sys.executable, Path(__file__).with_name("contenders.py")]
-
-
-def commands(args, terms, output):
-    """Each system's command, less its last argument: the file of texts."""
-    options = ["--recognizer", args.recognizer, "--linker", args.linker]
-    return {
-        f"Gilda {version('gilda')}": [*CONTENDERS, "gilda_annotate", terms],
-        "genelink annotate": [*harness.GENELINK, "annotate", *options, "-o", output],
-        "genelink pipe()": [*CONTENDERS, "genelink_pipe", args.recognizer, args.linker],
-    }
+_FILES = 40
+_PUBMED_RECORDS = 38_000_000
 
 
-def count_mentions(path):
-    with path.open(encoding="utf-8") as lines:
-        return sum(len(json.loads(line)["mentions"]) for line in lines)
+class Comparison:
+    def __init__(self, args, folder):
+        self.sizes = dict.fromkeys((GENELINK, GILDA, OGER), args.abstracts)
+        self.sizes |= dict.fromkeys(PAPERS, min(args.papers_abstracts, args.abstracts))
+        self.sizes[BERT] = min(args.bert_abstracts, args.abstracts)
+        self.sizes = {name: size for name, size in self.sizes.items() if size}
+        self._folder, self._repeats = folder, args.repeats
+        self._outputs = (folder / f"output-{number}" for number in count())
+        abstracts = harness.sample_abstracts(args.data, args.abstracts, args.seed)
+        self.words = sum(len(text.split()) for text in abstracts) / len(abstracts)
+        harness.write_texts(folder / "one.jsonl", abstracts[:1])
+        for size in set(self.sizes.values()):
+            (folder / str(size)).mkdir()
+            for part in range(min(size, _FILES)):
+                path = folder / str(size) / f"{part:02}.jsonl"
+                harness.write_texts(path, abstracts[part:size:_FILES])
+        del abstracts
+        self.systems = Systems(args, folder)
+
+    def first_answer(self, system):
+        repeats = self._repeats if system in (GENELINK, GILDA) else 1
+        command = self.systems.command(system, self._folder / "one.jsonl", next(self._outputs))
+        return harness.median_run([harness.measure(command) for _ in range(repeats)]).seconds
+
+    def run(self, system, cores=1):
+        size, output, children = self.sizes[system], next(self._outputs), []
+        command = self.systems.command(system, self._folder / str(size), output, cores)
+        harness.pin(cores)
+        usage = harness.measure(
+            command, lambda pid: children.extend(harness.memory_of_children(pid))
+        )
+        harness.pin(1)
+        documents, mentions = count_records(output)
+        if documents != size:
+            raise SystemExit(f"{system} wrote {documents} records for {size} abstracts.")
+        return {
+            "abstracts": size,
+            "seconds": usage.seconds,
+            "rate": size / usage.seconds,
+            "cpu_share": usage.cpu_seconds / usage.seconds / cores,
+            "peak_megabytes": usage.peak_megabytes,
+            "mentions": mentions,
+            "workers": children,
+        }
 
 
-def compare(args, folder):
-    one, many, output = (folder / f"{name}.jsonl" for name in ("one", "many", "output"))
-    abstracts = harness.sample_abstracts(args.data, args.abstracts, args.seed)
-    harness.write_texts(one, abstracts[:1])
-    harness.write_texts(many, abstracts)
-    del abstracts
-    terms = folder / "terms.tsv.gz"
-    names = int(harness.measure([*CONTENDERS, "write_gilda_terms", terms]).output)
-    print(f"{args.abstracts:,} abstracts (seed {args.seed}); Gilda holds {names:,} human names.")
-    print(f"genelink uses --recognizer {args.recognizer} --linker {args.linker}.\n")
+def count_records(output):
+    documents = mentions = 0
+    for path in output.glob("*.jsonl") if output.is_dir() else [output]:
+        with path.open(encoding="utf-8") as lines:
+            for line in lines:
+                documents += 1
+                mentions += len(json.loads(line)["mentions"])
+    return documents, mentions
 
-    starts, runs = defaultdict(list), defaultdict(list)
-    for _ in range(args.repeats):  # in turns, so that a slow spell hits every system alike
-        for system, command in commands(args, terms, output).items():
-            starts[system].append(harness.measure([*command, one]))
-            runs[system].append(harness.measure([*command, many]))
 
+def compare(comparison):
     harness.print_header(
-        "System",
+        "System, on one core",
+        "Abstracts",
         "Abstracts/s, whole process",
         "Abstracts/s, once started",
         "First answer (s)",
@@ -53,31 +80,91 @@ def compare(args, folder):
         "CPU share",
         "Mentions",
     )
-    baseline = None
-    for system in runs:
-        start, run = harness.median_run(starts[system]), harness.median_run(runs[system])
-        working = run.seconds - start.seconds
-        started = (args.abstracts - 1) / working if working > 0 else float("nan")
-        rates = (args.abstracts / run.seconds, started)
-        baseline = baseline or rates
+    results = {}
+    for system in comparison.sizes:
+        start = comparison.first_answer(system)
+        result = results[system] = comparison.run(system)
+        del result["workers"]
+        working = result["seconds"] - start
+        result["first_answer"] = start
+        result["started_rate"] = (result["abstracts"] - 1) / working if working > 0 else None
         harness.print_row(
             system,
-            *(f"{r:.0f} ({r / base:.2f}x)" for r, base in zip(rates, baseline, strict=True)),
-            f"{start.seconds:.2f}",
-            f"{max(each.peak_megabytes for each in runs[system]):.0f}",
-            f"{run.cpu_seconds / run.seconds:.0%}",
-            f"{int(run.output) if run.output else count_mentions(output):,}",
+            f"{result['abstracts']:,}",
+            f"{result['rate']:,.1f}",
+            f"{result['started_rate']:,.1f}" if result["started_rate"] else "too few to tell",
+            f"{start:.2f}",
+            f"{result['peak_megabytes']:.0f}",
+            f"{result['cpu_share']:.0%}",
+            f"{result['mentions']:,}",
         )
-    print("\nA CPU share well under 100% means that other work had the core: run it again.")
+    return results
+
+
+def on_two_cores(comparison):
+    result = comparison.run(GENELINK, cores=2)
+    samples = result.pop("workers")
+    # As a run ends, the last worker shares with nobody: take a typical moment near the peak.
+    large = [memory for memory in samples if memory.resident > 0.8 * result["peak_megabytes"]]
+    shared = [memory.resident - memory.private for memory in large]
+    return {**result, "shared_megabytes": harness.median_run(shared) if shared else None}
+
+
+def print_ratios(results, two):
+    ours, gilda, shared = results[GENELINK], results[GILDA], two["shared_megabytes"]
+    print()
+    harness.print_header("genelink", "Measured")
+    for other in (GILDA, OGER):
+        ratio = ours["rate"] / results[other]["rate"]
+        harness.print_row(f"Abstracts a second on one core, against {other}", f"{ratio:.2f}x")
+    harness.print_row(
+        "Two cores against one",
+        f"{two['rate'] / ours['rate']:.2f}x ({two['rate']:,.0f} a second, "
+        f"CPU share {two['cpu_share']:.0%})",
+    )
+    harness.print_row(
+        "Time to the first answer, against Gilda",
+        f"{ours['first_answer'] / gilda['first_answer']:.2f}x",
+    )
+    harness.print_row(
+        "Peak memory of one of two workers",
+        f"{two['peak_megabytes']:.0f} MB" + (f", {shared:.0f} MB of it shared" if shared else ""),
+    )
+    harness.print_row(
+        f"Projection: {_PUBMED_RECORDS:,} such abstracts on these two cores",
+        f"{_PUBMED_RECORDS / two['rate'] / 3600:.1f} hours",
+    )
+    print("\nA CPU share well under 100% means that other work had the cores: run it again.")
 
 
 def main():
-    parser = harness.argument_parser(__doc__)
-    parser.add_argument("--abstracts", type=int, default=5000)
+    parser = harness.argument_parser(__doc__, "throughput.json")
+    parser.add_argument("--abstracts", type=int, default=20_000)
+    parser.add_argument("--papers-abstracts", type=int, default=300, help="0 leaves them out")
+    parser.add_argument("--bert-abstracts", type=int, default=30, help="0 leaves it out")
     args = parser.parse_args()
-    print(harness.pin_to_one_core())
+    machine = harness.pin_to_one_core()
+    versions = {name: version(name) for name in ("gilda", "OGER")}
     with tempfile.TemporaryDirectory() as folder:
-        compare(args, Path(folder))
+        comparison = Comparison(args, Path(folder))
+        print(
+            f"{machine}. Abstracts of {comparison.words:.0f} words on average (seed {args.seed})."
+        )
+        print(
+            f"Gilda {versions['gilda']} and OGER {versions['OGER']} hold "
+            f"{comparison.systems.names:,} human names.\n"
+        )
+        results = compare(comparison)
+        two = on_two_cores(comparison)
+    print_ratios(results, two)
+    harness.save(
+        args.json,
+        machine=machine,
+        seed=args.seed,
+        versions=versions,
+        systems=results,
+        two_cores=two,
+    )
 
 
 if __name__ == "__main__":
