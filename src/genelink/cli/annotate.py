@@ -181,7 +181,7 @@ def annotate(
     )
     destination = Output(Path(output), to_format, facts)
     files = [Path(path) for path in paths or ()]
-    inputs = Inputs(text or [], files, reading, pmids or [], pmcids or [], strict)
+    inputs = Inputs(text or [], files, reading, pmids or [], pmcids or [], strict, keep_spans)
     pipeline = genelink.load(**settings)
     with (
         destination.open(inputs, pipeline.provenance) as write,

@@ -23,7 +23,8 @@ def _shipped_table() -> GeneTable:
 class GeneFacts:
     """Species names and, on request, cross-references and human orthologs.
 
-    `open_table` is called only when a fact is needed. `annotator_at` lets a report explain its genes.
+    `open_table` is called only when a fact is needed. With `annotator_at`, a report can explain
+    its genes.
     """
 
     def __init__(
