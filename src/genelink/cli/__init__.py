@@ -55,6 +55,13 @@ def _genelink(
     """Find gene and protein names in biomedical text and link them to NCBI Gene IDs.
 
     Exit status: 0 done; 1 failed; 2 wrong usage; 3 done, but some records were skipped.
+
+    \b
+    Examples:
+      genelink annotate --text "TP53 is mutated."
+      genelink annotate export.nbib -o out.genes.csv
+      genelink link p53 --context "in mice"
+      genelink serve
     """
 
 

@@ -136,7 +136,15 @@ def annotate(
         ),
     ] = None,
 ) -> None:
-    """Find the genes in texts and link them to NCBI Gene IDs."""
+    """Find the genes in texts and link them to NCBI Gene IDs.
+
+    \b
+    Examples:
+      genelink annotate --text "TP53 is mutated."
+      genelink annotate export.nbib -o out.genes.csv --species human
+      genelink annotate paper.xml -o report.html
+      genelink annotate baseline/ -o shards/ --to parquet
+    """
     from_format = from_format and options.choose("--from format", from_format, INPUT_FORMATS)
     reading = Reading(from_format, encoding, tuple(text_columns or ()), id_column)
     settings: dict[str, Any] = {
@@ -177,7 +185,7 @@ def annotate(
         partial(options.open_gene_table, kb or bundle),
         xrefs=xrefs,
         orthologs=orthologs,
-        annotator_at=lambda other: genelink.load(**settings | {"threshold": other}),
+        annotator_at=lambda other: genelink.load(**dict(settings, threshold=other)),
     )
     destination = Output(Path(output), to_format, facts)
     files = [Path(path) for path in paths or ()]

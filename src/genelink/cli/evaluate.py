@@ -67,6 +67,11 @@ def evaluate(
 
     As in those tasks, a BC2GM folder implies --guideline bc2gm, and a BC2GN folder implies
     --species human.
+
+    \b
+    Examples:
+      genelink evaluate gold.pubtator
+      genelink evaluate gold.pubtator --errors errors.jsonl
     """
     from genelink.evaluate import biocreative, report
     from genelink.evaluate.gold import count_misplaced, read_gold

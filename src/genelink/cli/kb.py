@@ -21,7 +21,15 @@ from genelink.manifest import BUNDLE
 if TYPE_CHECKING:
     from genelink.kb.store import GeneTable
 
-app = Typer(help="Work with gene tables.", no_args_is_help=True, rich_markup_mode=None)
+_HELP = """Work with gene tables.
+
+\b
+Examples:
+  genelink kb info
+  genelink kb download --species human,frog -o sources/
+  genelink kb build sources/ -o my-genes
+"""
+app = Typer(help=_HELP, no_args_is_help=True, rich_markup_mode=None)
 
 
 @app.command()

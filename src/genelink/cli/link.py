@@ -90,7 +90,13 @@ def link(
     model: options.Model = None,
     names: options.Names = None,
 ) -> None:
-    """Report each name as matched, ambiguous or unknown. Typed names get ranked candidates too."""
+    """Report each name as matched, ambiguous or unknown. Typed names get ranked candidates too.
+
+    \b
+    Examples:
+      genelink link p53 --context "in mice"
+      genelink link genes.csv --column Symbol --species human -o matched.csv
+    """
     typed, file = _names_or_file(arguments or [], file)
     if column and not file:
         raise UsageError("--column needs a table. Name its file.")

@@ -88,7 +88,13 @@ def train(
     work: Work = _WORK,
     seed: Seed = 0,
 ) -> None:
-    """Fine-tune the models on your --corpus, or rebuild the bundle from --data."""
+    """Fine-tune the models on your --corpus, or rebuild the bundle from --data.
+
+    \b
+    Examples:
+      genelink train --corpus corrected.pubtator -o my-model
+      genelink train --data corpora/ --sources sources/ -o my-bundle
+    """
     if corpus:
         if sources or texts:
             raise UsageError(
@@ -158,7 +164,12 @@ def reproduce(
     work: Work = _WORK,
     seed: Seed = 0,
 ) -> None:
-    """Train and score the two papers' systems, and write each table beside the paper's."""
+    """Train and score the two papers' systems, and write each table beside the paper's.
+
+    \b
+    Examples:
+      genelink reproduce normalizer --data corpora/ -o tables/
+    """
     with needs_extra("train", "Reproducing the papers"):
         from genelink.train.reproduce.experiments import EXPERIMENTS, run_experiments
         from genelink.train.stages import Build

@@ -62,7 +62,7 @@ class Report:
         return stream.getvalue().decode()
 
     def _at_threshold(self, threshold: float | None) -> Pipeline:
-        return self._loader.pipeline(**self._options | {"threshold": threshold})
+        return self._loader.pipeline(**dict(self._options, threshold=threshold))
 
 
 @cache

@@ -47,5 +47,7 @@ def _rows(documents: Iterable[Document]) -> Iterator[tuple[object, ...]]:
             raise UsageError("to_pandas() takes annotated documents, as in nlp.pipe(texts).")
         for mention in document.mentions:
             place = (number, document.id, mention.start, mention.end, mention.text, mention.type)
-            genes = [(g.id, g.symbol, g.taxon, g.confidence) for g in mention.genes]
+            genes: list[tuple[object, ...]] = [
+                (g.id, g.symbol, g.taxon, g.confidence) for g in mention.genes
+            ]
             yield from ((*place, *gene) for gene in genes or [(None,) * 4])

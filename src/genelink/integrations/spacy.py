@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from itertools import islice, pairwise
 from typing import Any
 
 from genelink.document import Mention
@@ -13,7 +14,7 @@ from genelink.loading import load
 with needs_extra("spacy", "The spaCy component"):
     from spacy.language import Language
     from spacy.tokens import Doc, Span, Token
-    from spacy.util import filter_spans, minibatch
+    from spacy.util import filter_spans
 
 SPAN_KEY = "genelink"
 _DEFAULTS = dict.fromkeys(("species", "threshold", "bundle", "kb", "model", "names")) | {
@@ -42,7 +43,8 @@ class GenelinkComponent:
         return self._mark(doc, self._pipeline.annotate(doc.text).mentions)
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 256) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
+        remaining = iter(docs)
+        while batch := list(islice(remaining, batch_size)):
             annotated = self._pipeline.pipe([doc.text for doc in batch])
             for doc, document in zip(batch, annotated, strict=True):
                 yield self._mark(doc, document.mentions)
@@ -118,10 +120,12 @@ def _split_tokens(doc: Doc, offsets: set[int]) -> bool:
     parsed = doc.has_annotation("DEP")
     with doc.retokenize() as retokenizer:
         for token, edges in cuts.items():
-            pieces = [token.text[start:end] for start, end in zip(edges, edges[1:], strict=False)]
+            pieces = [token.text[start:end] for start, end in pairwise(edges)]
             # The first piece takes the token's place in the parse, and the others hang from it.
             first = (token, 0) if token.head == token else token.head
             heads = [first, *[(token, 0)] * (len(pieces) - 1)]
-            labels = {"DEP": [token.dep_, *["dep"] * (len(pieces) - 1)]} if parsed else {}
+            labels: dict[str | int, list[Any]] = (
+                {"DEP": [token.dep_, *["dep"] * (len(pieces) - 1)]} if parsed else {}
+            )
             retokenizer.split(token, pieces, heads, labels)
     return bool(cuts)

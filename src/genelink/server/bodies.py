@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
-from starlette.datastructures import UploadFile
+from starlette.datastructures import QueryParams, UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
 
+from genelink.formats.json_stream import DECODER, check_depth, json_fault
+from genelink.formats.source import MalformedError
 from genelink.server.jobs import AnnotateJob, LinkJob
 from genelink.server.limits import Limits, Refusal, too_large
 from genelink.server.schemas import AnnotateRequest, LinkRequest, Options
 
 Model = TypeVar("Model", bound=BaseModel)
 
-# `curl -d` calls whatever it sends a form.
-_JSON_TYPES = ("application/json", "application/x-www-form-urlencoded", "")
+_FORM = "application/x-www-form-urlencoded"
+_JSON_TYPES = ("application/json", _FORM, "")  # `curl -d` calls whatever it sends a form
 _DOCUMENT_FIELDS = {"text", "title", "abstract", "id", "pmid", "mentions"}
 _REPEATABLE = ("species", "text_column")
 _PROBLEMS_SHOWN = 3
@@ -31,6 +34,9 @@ async def read_annotate_job(request: Request, limits: Limits) -> AnnotateJob:
     if media_type == "multipart/form-data":
         return await _from_form(request, query, limits)
     body = await request.body()
+    if media_type == _FORM and re.match(rb"[\w-]+=", body):
+        fields = _gather(QueryParams(body.decode(errors="replace")).multi_items())
+        return _from_json(_validate(AnnotateRequest, query | fields))
     if media_type in _JSON_TYPES and "from" not in query:
         return _from_json(_validate(AnnotateRequest, query | _json_object(body, limits)))
     return AnnotateJob(_validate(Options, query), files=[("the body", body)])
@@ -57,7 +63,9 @@ def describe_problems(errors: Iterable[Mapping[str, Any]]) -> str:
 
 
 def _from_json(asked: AnnotateRequest) -> AnnotateJob:
-    single = asked.model_dump(include=_DOCUMENT_FIELDS, exclude_none=True)
+    single = {
+        name: value for name, value in asked if name in _DOCUMENT_FIELDS and value is not None
+    }
     if bool(single) + (asked.texts is not None) + (asked.documents is not None) != 1 or (
         single and not single.keys() & {"text", "title", "abstract"}
     ):
@@ -67,7 +75,10 @@ def _from_json(asked: AnnotateRequest) -> AnnotateJob:
     if single:
         return AnnotateJob(asked, records=[single], single=True)
     records = [{"text": text} for text in asked.texts or ()]
-    records += [record.model_dump(exclude_unset=True) for record in asked.documents or ()]
+    records += [
+        {name: value for name, value in record if name in record.model_fields_set}
+        for record in asked.documents or ()
+    ]
     return AnnotateJob(asked.model_copy(update={"texts": None, "documents": None}), records=records)
 
 
@@ -106,18 +117,20 @@ def _gather(pairs: Iterable[tuple[str, str]]) -> dict[str, Any]:
 
 def _json_object(body: bytes, limits: Limits) -> dict[str, Any]:
     try:
-        # Python and pandas write NaN for a missing value.
-        fields = json.loads(body, strict=False, parse_constant=lambda _: None)
+        text = body.decode(json.detect_encoding(body))
+        check_depth(fields := DECODER.decode(text), text)
     except json.JSONDecodeError as error:
         raise Refusal(
             400,
             f"The body is not JSON: {error}. To send a file, upload it as a form, or give its "
             "own Content-Type.",
         ) from None
+    except MalformedError as error:
+        raise Refusal(400, f"The body can't be read: {error}") from None
     except UnicodeDecodeError:
         raise Refusal(400, "The body is not JSON in UTF-8.") from None
-    except (RecursionError, ValueError):
-        raise Refusal(400, "The JSON is nested too deeply, or holds an endless number.") from None
+    except (RecursionError, ValueError) as error:
+        raise Refusal(400, f"The body can't be read: {json_fault(error)}.") from None
     if not isinstance(fields, dict):
         raise Refusal(422, 'The body must be a JSON object, such as {"text": "..."}.')
     for name in ("texts", "documents", "names"):

@@ -88,7 +88,7 @@ class Guard:
             self._in_progress -= 1
 
     def _check_host(self, host: str) -> None:
-        """Another site may point its own name at this machine, but not `localhost` or an address."""
+        """Another site may point its own name at this machine, but not localhost or an address."""
         name = _host_name(host)
         if name in self._hosts or name.endswith(".localhost"):
             return

@@ -56,8 +56,10 @@ class AnnotateJob:
         return {name: getattr(self.options, name) for name in chosen}
 
     def run(self, loader: Loader, limits: Limits) -> Answer:
+        return self.answer(self.read(limits), loader)
+
+    def answer(self, documents: list[Document], loader: Loader) -> Answer:
         pipeline = loader.pipeline(**self.settings)
-        documents = self.read(limits)
         if self.options.to != "review":  # which annotates them at other thresholds
             documents = list(pipeline.pipe(documents))
         return self.write(documents, pipeline, loader)
@@ -116,12 +118,19 @@ class AnnotateJob:
             source = self._source("the request", b"", limits)
             for number, record in enumerate(self.records, 1):
                 try:
-                    yield jsonl.from_json(record, source)
+                    yield self._with_sound_spans(jsonl.from_json(record, source), source)
                 except MalformedError as error:
                     source.skip(number, str(error), "document")
         for name, content in self.files:
             _check_unpacked_size(name, content, limits)
-            yield from formats.read(self._source(name, content, limits), self.options.from_format)
+            source = self._source(name, content, limits)
+            for document in formats.read(source, self.options.from_format):
+                yield self._with_sound_spans(document, source)
+
+    def _with_sound_spans(self, document: Document, source: Source) -> Document:
+        if self.options.keep_spans:
+            source.skip_misplaced(document)
+        return document
 
     def _source(self, name: str, content: bytes, limits: Limits) -> Source:
         def skip(record: BadRecord) -> None:
@@ -134,7 +143,7 @@ class AnnotateJob:
             name,
             refuse if options.strict else skip,
             limits.unpacked_bytes,  # `read` holds the text to its own limit, with a 413
-            encoding=options.encoding,
+            encoding=options.encoding or None,
             text_columns=(columns,) if isinstance(columns, str) else tuple(columns),
             id_column=options.id_column,
         )
@@ -182,7 +191,7 @@ Job = AnnotateJob | LinkJob
 
 
 def _at_threshold(loader: Loader, settings: dict[str, Any], threshold: float | None) -> Pipeline:
-    return loader.pipeline(**settings | {"threshold": threshold})
+    return loader.pipeline(**dict(settings, threshold=threshold))
 
 
 def _is_plain(content: bytes) -> bool:

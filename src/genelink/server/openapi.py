@@ -67,7 +67,7 @@ ANNOTATE = {
         },
     ),
 }
-ANNOTATE_RESPONSES = WORK_PROBLEMS | {
+ANNOTATE_RESPONSES: dict[int | str, dict[str, Any]] = WORK_PROBLEMS | {
     200: {
         "model": schemas.AnnotatedDocument | schemas.Batch | schemas.OtherJson,
         "description": "The annotated documents.",

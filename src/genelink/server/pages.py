@@ -18,9 +18,14 @@ Schema = dict[str, Any]
 
 
 def annotation_page(table: GeneTable, limits: Limits) -> str:
-    names = {taxon: describe_species(table, taxon)["common"] for taxon in table.table_taxa}
-    choices = "".join(f'<option value="{t}">Only {escape(n)}</option>' for t, n in names.items())
-    form = Template(asset("composer.html")).substitute(species=choices, max_bytes=limits.body_bytes)
+    species = {taxon: describe_species(table, taxon) for taxon in table.table_taxa}
+    choices = "".join(
+        f'<option value="{taxon}">Only {escape(names["common"])}</option>'
+        for taxon, names in species.items()
+    )
+    form = Template(asset("composer.html")).substitute(
+        species=escape(json.dumps(species)), choices=choices, max_bytes=limits.body_bytes
+    )
     return form.join(frame("page"))
 
 

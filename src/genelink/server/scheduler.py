@@ -119,24 +119,20 @@ def run_together(jobs: Sequence[Job], loader: Loader, limits: Limits) -> list[An
             else:
                 outcomes[place] = job.run(loader, limits)
     for group in groups.values():
-        annotated = _annotate_all(group, loader)
+        try:
+            pipeline = loader.pipeline(**group[0][1].settings)
+            annotated = iter(list(pipeline.pipe(doc for *_, own in group for doc in own)))
+        except Exception:
+            # One by one, to find whose fault it is.
+            for place, job, documents in group:
+                with step_of(place):
+                    outcomes[place] = job.answer(documents, loader)
+            continue
         for place, job, documents in group:
             with step_of(place):
-                pipeline = loader.pipeline(**job.settings)
-                own = islice(annotated, len(documents)) if annotated else pipeline.pipe(documents)
-                outcomes[place] = job.write(list(own), pipeline, loader)
+                own = list(islice(annotated, len(documents)))
+                outcomes[place] = job.write(own, pipeline, loader)
     return [outcomes[place] for place in range(len(jobs))]
-
-
-def _annotate_all(
-    group: list[tuple[int, AnnotateJob, list[Document]]], loader: Loader
-) -> Iterator[Document] | None:
-    """None if that fails: the jobs are then run one by one, to find whose fault it is."""
-    try:
-        pipeline = loader.pipeline(**group[0][1].settings)
-        return iter(list(pipeline.pipe(doc for *_, documents in group for doc in documents)))
-    except Exception:
-        return None
 
 
 @contextmanager

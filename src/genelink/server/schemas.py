@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NotRequired
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from typing_extensions import TypedDict  # which pydantic needs before Python 3.12
 
 from genelink.document import Candidate, Gene, MentionType
 from genelink.formats import INPUT_FORMATS, OUTPUT_FORMATS
@@ -14,6 +15,7 @@ from genelink.recognize import Guideline
 ANSWER_FORMATS = ("json", *OUTPUT_FORMATS, "review")
 
 _Label = Annotated[str, Field(max_length=200)]
+_Choice = Annotated[str, StringConstraints(to_lower=True)]
 Name = Annotated[str, Field(max_length=1000)]
 Species = _Label | int | Annotated[list[_Label | int], Field(max_length=100)]
 _SPECIES = "Limits the answers to these species: names or NCBI Taxonomy IDs, as in human,10090."
@@ -21,8 +23,8 @@ _SPECIES = "Limits the answers to these species: names or NCBI Taxonomy IDs, as 
 
 def _one_of(choices: tuple[str, ...], default: str | None, about: str, **more: Any) -> Any:
     """The code that uses a choice checks it, in the command line's words."""
-    listed = {"enum": [*choices, None] if default is None else list(choices)}
-    return Field(default, description=about, max_length=40, json_schema_extra=listed, **more)  # type: ignore[call-overload]
+    listed: dict[str, Any] = {"enum": [*choices, None] if default is None else list(choices)}
+    return Field(default, description=about, max_length=40, json_schema_extra=listed, **more)
 
 
 class _Request(BaseModel):
@@ -41,12 +43,12 @@ class Options(_Request):
     linker: str = _one_of(LINKERS, "learned", "What links names to genes.")
     keep_spans: bool = False
     """Link the input's own mentions instead of finding any."""
-    to: str = _one_of(ANSWER_FORMATS, "json", "The answer's format.")
+    to: _Choice = _one_of(ANSWER_FORMATS, "json", "The answer's format.")
     xrefs: bool = False
     """Add each gene's HGNC, UniProt and Ensembl IDs."""
     orthologs: bool = False
     """Add each gene's human ortholog."""
-    from_format: str | None = _one_of(
+    from_format: _Choice | None = _one_of(
         INPUT_FORMATS, None, "A file's format. By default it is recognized.", alias="from"
     )
     encoding: _Label | None = None
@@ -69,6 +71,13 @@ class Record(BaseModel):
     id: str | int | None = None
 
 
+class GivenMention(TypedDict):
+    start: int
+    end: int
+    text: str
+    type: NotRequired[MentionType]
+
+
 class AnnotateRequest(Options):
     """One document, or a batch as `texts` or `documents`."""
 
@@ -83,7 +92,7 @@ class AnnotateRequest(Options):
     """The document's ID."""
     pmid: str | int | None = None
     """In place of `id`. Nothing is fetched."""
-    mentions: list[dict[str, Any]] | None = None
+    mentions: Annotated[list[GivenMention], Field(fail_fast=True)] | None = None
     """For `keep_spans`: each with `start`, `end` and `text`."""
     texts: list[str] | None = None
     """A batch of texts."""
@@ -101,7 +110,10 @@ class LinkOptions(_Request):
 
 
 class LinkQuery(LinkOptions):
-    species: list[_Label] | None = Field(None, description=_SPECIES)
+    context: str = Field("", max_length=2000)
+    """Text about the name. POST takes more than a URL can."""
+    # FastAPI gathers a repeated parameter only for a plain list.
+    species: list[_Label] | None = Field(None, description=_SPECIES)  # type: ignore[assignment]
     name: Name
     """A gene or protein name."""
 

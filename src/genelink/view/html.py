@@ -111,7 +111,7 @@ def writer(
 def in_frame(page: str) -> str:
     """For a notebook, whose styles and powers the view must not share."""
     return (
-        '<iframe title="genelink" style="width: 100%; height: 640px; border: 0; border-radius: 12px"'
+        '<iframe title="genelink" style="width: 100%; height: 640px; border: 0"'
         ' sandbox="allow-scripts allow-downloads allow-popups allow-popups-to-escape-sandbox"'
         f' onload="{escape(_FIT_FRAME)}" srcdoc="{escape(page)}"></iframe>'
     )

@@ -123,7 +123,7 @@ class Review:
             "taxon": table.taxa.item(row),
             "name": table.full_name(row),
             "location": table.location(row),
-            "xrefs": {database: ids[0] for database, ids in table.xrefs(row).items()},
+            "xrefs": table.xrefs(row),
         }
 
 

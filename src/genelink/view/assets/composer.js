@@ -25,7 +25,8 @@ async function submit(file) {
   announce("Finding genes.");
   try {
     const data = await fetchReview(file, request.signal);
-    showResults(data);
+    showResults(data, { search });
+    form.classList.add("folded");
     document.body.classList.add("answered");
     if (data.skipped.length) {
       const reasons = data.skipped.slice(0, 5).map((reason) => h("li", {}, reason));
@@ -55,7 +56,22 @@ async function fetchReview(file, signal) {
     request.headers = { "Content-Type": "application/json" };
     request.body = JSON.stringify({ text: fields.text.value.toWellFormed() });
   }
-  const response = await fetch(`annotate?${query}`, request).catch(() => {
+  return ask(`annotate?${query}`, request);
+}
+
+/** The genes with this name or NCBI Gene ID, and their species, in the form of a review's. */
+async function search(query) {
+  const request = { method: "POST", body: JSON.stringify({ name: query, top: 5 }) };
+  const found = /^\d+$/.test(query) ? [{ id: query }] : (await ask("link", request)).candidates;
+  const records = await Promise.all(found.map(({ id }) => ask(`genes/${id}`)));
+  const genes = records.map(({ id, symbol, taxon, name, location, xrefs }) => {
+    return { id, symbol, taxon, name, location, xrefs };
+  });
+  return { genes, species: JSON.parse(form.dataset.species) };
+}
+
+async function ask(address, request) {
+  const response = await fetch(address, request).catch(() => {
     throw new Error("The server didn't answer. Is genelink serve still running?");
   });
   if (response.ok) return response.json();
@@ -71,6 +87,9 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   if (mayReplaceResults()) submit(lastFile);
 });
+for (const type of ["focus", "click", "input"]) {
+  fields.text.addEventListener(type, () => form.classList.remove("folded"));
+}
 fields.text.addEventListener("input", () => {
   lastFile = null;
   document.getElementById("file-name").textContent = "";

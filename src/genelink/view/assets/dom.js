@@ -51,6 +51,10 @@ function decimal(confidence) {
   return (Math.floor(confidence * 100 + 1e-9) / 100).toFixed(2);
 }
 
+function percentage(chance) {
+  return chance < 0.01 ? "<1%" : `${Math.round(chance * 100)}%`;
+}
+
 function announce(message) {
   document.getElementById("announcer").textContent = message;
 }

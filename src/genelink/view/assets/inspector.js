@@ -84,7 +84,7 @@ class Inspector {
     const { symbol, name, location, xrefs } = review.genes[id];
     const species = review.speciesOf(id);
     const links = Object.entries(DATABASES).map(([database, address]) => {
-      const href = address(xrefs[database] && encodeURIComponent(xrefs[database]), id);
+      const href = address(xrefs[database] && encodeURIComponent(xrefs[database][0]), id);
       return href && outsideLink(href, database);
     });
     const evidence = mention.candidates.find((candidate) => candidate.id === id);
@@ -101,7 +101,7 @@ class Inspector {
       h("p", {}, name),
       h("p.faint", {}, h("i", {}, species.name), ` · Gene ID ${id}`, location && ` · ${location}`),
       h("p.links", {}, links),
-      evidence && [h("h4", {}, "Why this gene"), this.#why(evidence)],
+      evidence?.match && [h("h4", {}, "Why this gene"), this.#why(evidence)],
     );
   }
 
@@ -112,7 +112,7 @@ class Inspector {
     return h(
       "dl",
       {},
-      row("Matched", matched_name, " ", faint(MATCHES[match] ?? match)),
+      row("Matched", `“${matched_name}”`, faint(`, ${MATCHES[match] ?? match}`)),
       row("Long form", long_form ?? faint("none in the text")),
       row("Species cue", species_cue ? `“${species_cue}”` : faint("none, so it was inferred")),
       row("Context", words.length ? words : faint("no telling words")),
@@ -121,7 +121,7 @@ class Inspector {
 
   #candidates(answer) {
     const { review, selected: mention } = this.#reader;
-    if (!mention.candidates.length) return null;
+    if (!mention.candidates.length && !review.search) return null;
     const chosen = answer.genes.map(({ id }) => id);
     const isList = mention.genes.length > 1;
     const rows = mention.candidates.map(({ id, confidence }) => {
@@ -135,14 +135,45 @@ class Inspector {
         h("span.symbol", {}, symbol),
         speciesBadge(review.speciesOf(id)),
         h("span.line.faint", {}, name),
-        h("span.figure", {}, confidence < 0.01 ? "<1%" : `${Math.round(confidence * 100)}%`),
+        h("span.figure", {}, confidence !== undefined && percentage(confidence)),
       );
       element.title = name;
       element.setAttribute("aria-pressed", isChosen);
       return element;
     });
-    const hint = h("span.faint", {}, "chance, if it is a gene");
-    return h("section", {}, h("h4", {}, "Candidates", hint), h("div.candidates", {}, rows));
+    const hint = rows.length > 0 && h("span.faint", {}, "chance, if it is a gene");
+    return h(
+      "section",
+      {},
+      h("h4", {}, "Candidates", hint),
+      h("div.candidates", {}, rows),
+      review.search && this.#searchForm(),
+    );
+  }
+
+  #searchForm() {
+    const { review, selected: mention } = this.#reader;
+    const namesakes = this.#namesakes();
+    const label = "Find another gene by name or ID";
+    const field = h("input", { type: "search", placeholder: label, "aria-label": label, "data-key": "search" });
+    const fault = h("p.fault", { role: "alert" });
+    const onsubmit = async (event) => {
+      event.preventDefault();
+      try {
+        const { genes, species } = await review.search(field.value.trim());
+        if (!genes.length) throw new Error("No gene has that name.");
+        Object.assign(review.species, species);
+        for (const gene of genes) review.genes[gene.id] = gene;
+        const added = genes.filter(({ id }) => !mention.candidates.some((old) => old.id === id));
+        const candidates = [...mention.candidates, ...added.map(({ id }) => ({ id }))];
+        for (const namesake of namesakes) namesake.candidates = candidates;
+        this.draw();
+        this.element.querySelector(`[data-key="candidate-${genes[0].id}"]`)?.focus();
+      } catch (error) {
+        fill(fault, error.message);
+      }
+    };
+    return h("form.search", { onsubmit }, field, fault);
   }
 
   #corrections(answer, corrected) {

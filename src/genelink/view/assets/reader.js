@@ -42,6 +42,8 @@ class Reader {
       for (; next < starts.length && starts[next][0] <= position; next += 1) {
         const [start, type, section] = starts[next];
         advance(start);
+        const last = blocks.at(-1).lastChild;
+        if (last instanceof Text) last.data = last.data.trimEnd(); // the gap between passages
         const isTitle = /title|front|heading/i.test(type);
         const label = !isTitle && section !== lastSection && section;
         blocks.push(h(isTitle ? "p.title" : "p", { "data-section": label || null }));
@@ -150,7 +152,14 @@ class Reader {
     this.selected = mention;
     if (inspect) this.#inspector.open();
     this.draw();
-    if (reveal) this.#marks.get(mention).scrollIntoView({ block: "nearest" });
+    if (!reveal) return;
+    const mark = this.#marks.get(mention);
+    mark.scrollIntoView({ block: "nearest" });
+    const sheet = this.#inspector.element;
+    if (getComputedStyle(sheet).position === "fixed") {
+      const hidden = mark.getBoundingClientRect().bottom + 40 - sheet.getBoundingClientRect().top;
+      scrollBy(0, Math.max(0, hidden));
+    }
   }
 
   focusMention() {
@@ -158,7 +167,7 @@ class Reader {
   }
 
   #click({ target }) {
-    if (target.matches(".mention")) this.select(target.mention);
+    if (target.matches(".mention")) this.select(target.mention, { reveal: true });
   }
 
   #press(event) {
@@ -171,7 +180,7 @@ class Reader {
       this.select(shown[place] ?? mention, { inspect: false });
       this.focusMention();
     } else if (event.key === "Enter" || event.key === " ") {
-      this.select(mention);
+      this.select(mention, { reveal: true });
       this.#inspector.element.focus({ preventScroll: true });
     } else if (event.key === "Delete" || event.key === "Backspace") {
       this.select(mention, { inspect: false });

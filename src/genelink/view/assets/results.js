@@ -2,9 +2,10 @@
 
 let shownReview = null;
 
-function showResults(data, { chart = data.documents.length > 1 } = {}) {
+/** `search` finds genes that aren't among the candidates, which takes a server. */
+function showResults(data, { chart = data.documents.length > 1, search } = {}) {
   const results = document.getElementById("results");
-  const review = (shownReview = new Review(data));
+  const review = (shownReview = new Review({ ...data, search }));
   if (!review.documents.length) {
     fill(results, h("p.card.empty", {}, "There are no documents."));
     return;

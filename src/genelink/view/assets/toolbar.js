@@ -40,15 +40,15 @@ function toolbar(review) {
     fill(
       actions,
       review.canUndo && button(".quiet", "undo", () => review.undo(), "Undo"),
-      h("span.label", { "aria-hidden": true }, "Download"),
       downloadButton("PubTator", "pubtator", asPubtator),
       downloadButton("JSON Lines", "jsonl", asJsonLine),
     );
   });
 
   function downloadButton(label, extension, render) {
-    const element = button("", extension, () => download(review, extension, render), label);
+    const element = button(".download", extension, () => download(review, extension, render), label);
     element.setAttribute("aria-label", `Download ${label}`);
+    element.title = `Download the result as it is shown, with your corrections, as ${label}`;
     return element;
   }
 
