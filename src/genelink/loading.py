@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from importlib.metadata import version
 from numbers import Real
@@ -218,9 +217,7 @@ class Loader:
     ) -> Linker:
         if name == "cosine":
             return self._cosine_linker(taxa, threshold)
-        learned = self._learned_linker
-        threshold = learned.threshold if threshold is None else threshold
-        return replace(learned, taxa=taxa, threshold=threshold)
+        return self._learned_linker.with_options(taxa, threshold)
 
     def _open_cosine_linker(self, taxa: frozenset[int] | None, threshold: float | None) -> Linker:
         from genelink.link.cosine import open_cosine_linker

@@ -14,7 +14,7 @@ from genelink.link.learned.adapted_usage import AdaptedUsage
 from genelink.link.learned.cues import CueScanner
 from genelink.link.learned.linker import LearnedLinker, Rankers, Reader
 from genelink.link.learned.ranking import Scorer
-from genelink.link.learned.species import TopicModel
+from genelink.link.learned.species import WordModel
 from genelink.link.learned.usage import Usage
 from genelink.link.profiles import Profiles
 from genelink.manifest import find_part, read_manifest
@@ -29,7 +29,8 @@ def open_learned_linker(
     settings = read_manifest(folder, PART, FORMAT_VERSION).settings
     usages = [Usage.open(path) for path in (folder / "usage.marisa", *more_usages)]
     usage = AdaptedUsage(usages, table.history) if more_usages or table.history else usages[0]
-    reader = Reader(table, usage, *open_topics(folder, table))
+    habits = WordModel(settings["habit_taxa"], np.load(folder / "habits.npy"))
+    reader = Reader(table, usage, *open_topics(folder, table), habits)
     rankers = Rankers(
         list(settings["species_weights"].values()),
         *(_scorer(folder / f"{name}.onnx") for name in ("group", "taxon", "verdict")),
@@ -41,13 +42,14 @@ def open_learned_linker(
         rankers,
         None,
         settings["threshold"],
+        settings["threshold_for_given_species"],
     )
 
 
-def open_topics(folder: Path, table: GeneTable) -> tuple[CueScanner, TopicModel]:
+def open_topics(folder: Path, table: GeneTable) -> tuple[CueScanner, WordModel]:
     fields = json.loads((folder / "topics.json").read_bytes())
     scanner = CueScanner(table, frozenset(fields["not_species"]))
-    return scanner, TopicModel(fields["taxa"], np.load(folder / "topics.npy"))
+    return scanner, WordModel(fields["taxa"], np.load(folder / "topics.npy"))
 
 
 def _scorer(model: Path) -> Scorer:

@@ -20,7 +20,14 @@ from genelink.link.learned.matches import (
     total_uses,
 )
 from genelink.link.learned.usage import NO_GENE, Usage
-from genelink.link.learned.variants import Rewrite, guesses, phrases, prefix_taxon, variants
+from genelink.link.learned.variants import (
+    Rewrite,
+    guesses,
+    phrases,
+    prefix_taxon,
+    variants,
+    without_species,
+)
 from genelink.text.enumerations import expand_enumeration
 from genelink.text.keys import bag_key, name_key, name_terms
 
@@ -61,6 +68,14 @@ class Lookup(NamedTuple):
     """The taxa that have it as an official symbol, in this very letter case."""
     parts: list[str]
     """The names that it lists, if it is an enumeration."""
+
+    @property
+    def is_official(self) -> bool:
+        """Whether it is the official name of a human gene's group, and names nothing else."""
+        if len(self.close_groups) != 1 or self.features.is_family:
+            return False
+        match = self.matches[self.close_groups[0]]
+        return match.features.official_name and match.group.features.has_human
 
 
 def letter_case(name: str) -> int:
@@ -135,7 +150,7 @@ class _Search:
 
     def __init__(self, table: GeneTable, groups: Groups, name: str) -> None:
         self._table, self._groups, self._name = table, groups, name
-        self.key, self.terms = name_key(name), frozenset(name_terms(name))
+        self.key, self.terms = name_key(name), frozenset(name_terms(without_species(name)))
         self.matches: dict[int, Match] = {}
         self.level: int = Level.NONE
 

@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from math import isnan
 from typing import NamedTuple
 
-from genelink.link.learned.candidates import NameFeatures
+from genelink.link.learned.candidates import Lookup, NameFeatures
 from genelink.link.learned.groups import Group, GroupFeatures
-from genelink.link.learned.matches import NO_MATCH, Level, Match, MatchFeatures
-from genelink.link.learned.reading import Reading, Sense
+from genelink.link.learned.matches import NO_MATCH, Level, MatchFeatures
+from genelink.link.learned.reading import Reading
 from genelink.link.learned.species import TaxonEvidence
 from genelink.link.profiles import Profiles
 
@@ -22,19 +22,22 @@ Row = tuple[float, ...]
 _LEAST_PRIOR = 0.004
 
 
-class _LongForm(NamedTuple):
-    long_best_level: int
-    long_level: int
-    long_overlap: float
-    long_coverage: float
-    long_coverage_behind: float
-    long_numbers_missing: bool
-    long_official: bool
-    long_uses: int
-    long_level_behind: int
-    long_overlap_behind: float
-    long_is_family: bool
-    long_terms_in_name: float
+class _OtherForm(NamedTuple):
+    """How the other form of an abbreviation matches."""
+
+    other_is_short: bool
+    other_best_level: int
+    other_level: int
+    other_overlap: float
+    other_coverage: float
+    other_coverage_behind: float
+    other_numbers_missing: bool
+    other_official: bool
+    other_uses: int
+    other_level_behind: int
+    other_overlap_behind: float
+    other_is_family: bool
+    other_terms_in_name: float
 
 
 class _Context(NamedTuple):
@@ -98,13 +101,13 @@ GROUP_FEATURES = (
     *MatchFeatures._fields,
     *NameFeatures._fields,
     *GroupFeatures._fields,
-    *_LongForm._fields,
+    *_OtherForm._fields,
     *_Context._fields,
 )
 TAXON_FEATURES = (*TaxonEvidence._fields, *_Place._fields)
 VERDICT_FEATURES = (*_Verdict._fields, *GROUP_FEATURES)
 
-_NO_LONG_FORM = _LongForm(-1, -1, -1, -1, -1, False, False, -1, -1, -1, False, -1)
+_NO_OTHER_FORM = _OtherForm(False, -1, -1, -1, -1, -1, False, False, -1, -1, -1, False, -1)
 
 
 def group_rows(reading: Reading, profiles: Profiles) -> Iterator[list[Row]]:
@@ -127,10 +130,12 @@ def group_rows(reading: Reading, profiles: Profiles) -> Iterator[list[Row]]:
         best_cosine = max(own_cosines)
         close = sense.lookup.close_groups
         weights = {sense.attached.taxon: 1.0} if sense.attached else priors
+        lead = sense.lead_lookup
+        other = sense.long_lookup if lead is sense.lookup else sense.lookup
         rows = []
         for group, cosine in zip(sense.groups, own_cosines, strict=True):
-            match, long_match = sense.matches(group)
-            hits = (match or long_match).hits  # type: ignore[union-attr]
+            match = lead.matches.get(group.number)
+            hits = next(found.hits for found in sense.matches(group) if found)
             news = group.terms - sense.lookup.terms
             in_text = len(news & terms)
             is_close = group.number in close
@@ -151,32 +156,33 @@ def group_rows(reading: Reading, profiles: Profiles) -> Iterator[list[Row]]:
             )
             rows.append(
                 (match.features if match else NO_MATCH)
-                + sense.lookup.features
+                + lead.features
                 + group.features
-                + _long_form(sense, group, long_match)
+                + _other_form(other, other is sense.lookup, group)
                 + context
             )
         yield rows
 
 
-def _long_form(sense: Sense, group: Group, match: Match | None) -> _LongForm:
-    if sense.long_lookup is None:
-        return _NO_LONG_FORM
+def _other_form(other: Lookup | None, is_short: bool, group: Group) -> _OtherForm:
+    if other is None:
+        return _NO_OTHER_FORM
+    match = other.matches.get(group.number)
     features = match.features if match else NO_MATCH
-    terms = sense.long_lookup.terms
-    return _LongForm(
-        sense.long_lookup.features.best_level,
+    return _OtherForm(
+        is_short,
+        other.features.best_level,
         features.level,
         features.overlap,
         features.coverage,
         features.coverage_behind,
         features.numbers_missing,
-        features.official_name,
+        features.official_name or features.official_symbol,
         features.labelled_uses + features.mined_uses,
         features.level_behind,
         features.overlap_behind,
-        sense.long_lookup.features.is_family,
-        len(terms & group.terms) / (len(terms) + 0.5),
+        other.features.is_family,
+        len(other.terms & group.terms) / (len(other.terms) + 0.5),
     )
 
 

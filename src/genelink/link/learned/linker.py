@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from genelink.document import Candidate, Evidence, Gene, Span
 from genelink.kb.store import GeneTable
@@ -13,7 +13,7 @@ from genelink.link.learned.cues import CueScanner
 from genelink.link.learned.matches import Level
 from genelink.link.learned.ranking import Scorer
 from genelink.link.learned.reading import Reading, Sense
-from genelink.link.learned.species import TopicModel, taxon_evidence
+from genelink.link.learned.species import WordModel, taxon_evidence
 from genelink.link.learned.usage import Usage
 from genelink.link.profiles import Context, Profiles
 from genelink.text.keys import name_key
@@ -43,16 +43,21 @@ class Reader:
     """Turns a text and its spans into a reading, with everything that no ranker decides."""
 
     def __init__(
-        self, table: GeneTable, usage: Usage, scanner: CueScanner, topic_model: TopicModel
+        self,
+        table: GeneTable,
+        usage: Usage,
+        scanner: CueScanner,
+        topic_model: WordModel,
+        habit_model: WordModel | None = None,
     ) -> None:
         self._taxa = table.table_taxa
         self._finder = CandidateFinder(table, usage)
         self._scanner = scanner
-        self._topic_model = topic_model
+        self._word_models = topic_model, habit_model
 
     def read(self, parsed: ParsedText, spans: Sequence[Span]) -> Reading:
         reading = Reading(parsed, spans, self._finder, self._scanner)
-        reading.taxon_evidence.update(taxon_evidence(reading, self._taxa, self._topic_model))
+        reading.taxon_evidence.update(taxon_evidence(reading, self._taxa, *self._word_models))
         return reading
 
 
@@ -64,6 +69,12 @@ class LearnedLinker:
     rankers: Rankers
     taxa: Set[int] | None
     threshold: float
+    threshold_for_given_species: float = 0.0
+    """Given species make every answer look surer, so the best cut is higher."""
+
+    def with_options(self, taxa: Set[int] | None, threshold: float | None) -> LearnedLinker:
+        default = self.threshold if taxa is None else self.threshold_for_given_species
+        return replace(self, taxa=taxa, threshold=default if threshold is None else threshold)
 
     def link(
         self, texts: Sequence[ParsedText], spans: Sequence[Sequence[Span]]
@@ -80,11 +91,13 @@ class LearnedLinker:
             for index, (text, found) in enumerate(zip(texts, spans, strict=True))
             if found
         }
-        batch = list(readings.values())
-        self._rank_groups(batch)
-        ranking.rank_taxa(batch, self.rankers.taxon, self.taxa)
-        ranking.judge(batch, self.rankers.verdict)
+        self.judge_readings(list(readings.values()))
         return readings
+
+    def judge_readings(self, readings: Sequence[Reading]) -> None:
+        self._rank_groups(readings)
+        ranking.rank_taxa(readings, self.rankers.taxon, self.taxa)
+        ranking.judge(readings, self.rankers.verdict)
 
     def genes(self, reading: Reading) -> list[list[Gene]]:
         """Each span's genes, once the reading's senses have been judged."""

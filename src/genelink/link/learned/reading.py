@@ -65,6 +65,13 @@ class Sense:
         long = self.long_lookup.matches.get(group.number) if self.long_lookup else None
         return self.lookup.matches.get(group.number), long
 
+    @property
+    def lead_lookup(self) -> Lookup:
+        """A long form that is one gene's official name says more than its short form."""
+        return (
+            self.long_lookup if self.long_lookup and self.long_lookup.is_official else self.lookup
+        )
+
     def row(self, taxon: int) -> int | None:
         """The chosen group's gene in a species: of two duplicates, the one that was named."""
         for match in self.matches(self.group):
@@ -182,4 +189,6 @@ def _define(sense: Sense, long_form: str | None, finder: CandidateFinder) -> Non
     if long_form:
         sense.long_form, sense.long_lookup = long_form, finder.lookups[long_form]
         matches = {**matches, **sense.long_lookup.matches}
+        if sense.long_lookup.is_official:
+            matches = {number: matches[number] for number in sense.long_lookup.close_groups}
     sense.groups = [match.group for match in matches.values()]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from math import log1p
+from math import exp, inf, log, log1p
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,9 @@ class TaxonEvidence(NamedTuple):
     is_rat: bool
     is_other: bool
     topic: float
+    """From words that go with the species in unlabelled text."""
+    habit: float
+    """From words that go with curators choosing it."""
     is_named: bool
     names: float
     persons: float
@@ -40,23 +43,27 @@ class TaxonEvidence(NamedTuple):
     symbols_cased_so: float
 
 
-class TopicModel:
+class WordModel(NamedTuple):
     """A linear model of a text's species from its other words: `hippocampus` suggests rat."""
 
-    def __init__(self, taxa: Sequence[int], weights: NDArray[np.float16]) -> None:
-        """`weights` has a row for each word hash and a last one of biases."""
-        self.taxa, self.weights = list(taxa), weights
+    taxa: list[int]
+    weights: NDArray[np.float16]
+    """A row for each word hash, and a last one of biases."""
 
-    def log_chances(self, topics: set[int]) -> dict[int, float]:
-        rows = self.weights.take(sorted(topics), axis=0).astype(np.float32)
-        scores = rows.sum(0) / max(len(topics), 1) ** 0.5 + self.weights[-1]
-        return dict(zip(self.taxa, (scores - np.logaddexp.reduce(scores)).tolist(), strict=True))
+    def scores(self, topics: set[int]) -> dict[int, float]:
+        rows = self.weights.take(np.fromiter(topics, np.intp), axis=0)
+        # Half-precision numbers add up exactly in double precision, in whatever order.
+        scores = rows.sum(0, np.float64) / max(len(topics), 1) ** 0.5 + self.weights[-1]
+        return dict(zip(self.taxa, scores.tolist(), strict=True))
 
 
 def taxon_evidence(
-    reading: Reading, taxa: Sequence[int], topic_model: TopicModel
+    reading: Reading, taxa: Sequence[int], topic_model: WordModel, habit_model: WordModel | None
 ) -> dict[int, TaxonEvidence]:
-    topics = topic_model.log_chances(reading.scan.topics)
+    topics = topic_model.scores(reading.scan.topics)
+    topic_total = log(sum(map(exp, topics.values())))
+    unknown_topic = topics.get(OTHER_TAXON, -inf)
+    habits = habit_model.scores(reading.scan.topics) if habit_model else {}
     kinds = Counter((cue.taxon, cue.kind) for cue in reading.scan.cues)
     cued = Counter(cue.taxon for cue in reading.cues)
     in_title = {cue.taxon for cue in reading.cues if cue.start < reading.title_end}
@@ -78,7 +85,8 @@ def taxon_evidence(
             taxon == MOUSE,
             taxon == RAT,
             taxon == OTHER_TAXON,
-            max(topics.get(taxon, topics[OTHER_TAXON]), -8.0),
+            max(topics.get(taxon, unknown_topic) - topic_total, -8.0),
+            habits.get(taxon, 0.0),
             (taxon, CueKind.NAME) in kinds or (taxon, CueKind.MUTANT) in kinds,
             log1p(kinds.get((taxon, CueKind.NAME), 0)),
             log1p(kinds.get((taxon, CueKind.PERSON), 0)),

@@ -78,8 +78,13 @@ def variants(name: str) -> dict[str, Rewrite]:
     return found
 
 
+def without_species(name: str) -> str:
+    words = name.split(" ")
+    return " ".join([word for word in words if word.lower() not in SPECIES_WORDS] or words)
+
+
 def _trims(name: str) -> Iterator[tuple[str, Rewrite]]:
-    starts = [name]
+    starts = [without_species(name)]
     while found := _LEADING.match(starts[-1]):
         starts.append(starts[-1][found.end() :])
     for spelling in starts[:4]:

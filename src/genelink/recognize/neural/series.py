@@ -1,4 +1,4 @@
-"""Makes one span of an enumeration that the network cut short or in two."""
+"""Makes one span of an enumeration or a phrase that the network cut short or in two."""
 
 from __future__ import annotations
 
@@ -20,6 +20,7 @@ _SERIES = [
     for kind in _KINDS
 ]
 _CONTINUES = re.compile(rf"{SEPARATOR}|{THROUGH}")
+_PREPOSITION = re.compile(r"\s(?:of|for)\s(?:the\s)?")
 _THROUGH = re.compile(THROUGH)
 # What follows a quantity, an initial or a longer name, rather than a series' last member.
 _NOT_AN_END = re.compile(
@@ -34,11 +35,22 @@ def join_series(text: str, spans: list[Span], is_known: Callable[[str], bool]) -
     for span, following in zip(spans, [*spans[1:], None], strict=False):
         if joined and span.start < joined[-1].end:
             joined[-1] = joined[-1]._replace(end=max(span.end, joined[-1].end))
+        elif following and _is_one_phrase(text, span, following, is_known):
+            joined.append(span._replace(end=following.end, type="Gene", family_share=0.0))
         elif _CONTINUES.match(text, span.end):
             joined.append(_extended(text, span, following, is_known))
         else:
             joined.append(span)
     return joined
+
+
+def _is_one_phrase(text: str, span: Span, following: Span, is_known: Callable[[str], bool]) -> bool:
+    """As in `receptor for X`, whose first part is no name by itself."""
+    return (
+        _PREPOSITION.fullmatch(text, span.end, following.start) is not None
+        and not is_known(text[span.start : span.end])
+        and is_known(text[span.start : following.end])
+    )
 
 
 def _extended(

@@ -6,13 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import lightgbm
-import numpy as np
-from scipy.optimize import minimize
 
-from genelink.kb.species import species_of
 from genelink.kb.store import GeneTable
 from genelink.link.learned import ranking
-from genelink.link.learned.cues import OTHER_TAXON
 from genelink.link.learned.features import (
     GROUP_FEATURES,
     TAXON_FEATURES,
@@ -22,17 +18,17 @@ from genelink.link.learned.features import (
 )
 from genelink.link.learned.linker import Rankers
 from genelink.link.learned.reading import Reading, Sense
-from genelink.link.learned.species import TaxonEvidence
 from genelink.link.profiles import Profiles
 from genelink.train.corpora import NCBI_CORPORA
 from genelink.train.learned.cases import FOLDS, Case
+from genelink.train.learned.species import SpeciesFitter
 from genelink.train.learned.trees import Choice, TreeSettings, fit_trees, scorer
 
 _RISING = frozenset(
     """overlap coverage same_case official_symbol official_name labelled_uses labelled_share
-    mined_uses mined_share fame long_level long_overlap long_terms_in_name cosine name_in_text
+    mined_uses mined_share fame other_level other_overlap other_coverage other_terms_in_name long_level cosine name_in_text
     name_words_in_text band_in_text other_names other_sure_names paralogs_named species_has_gene
-    species_has_name species_has_symbol topic is_named names persons cell_lines cue_share is_first
+    species_has_name species_has_symbol topic habit is_named names persons cell_lines cue_share is_first
     attached_names names_listed names_listed_alone symbols_cased_so prior attached
     attached_elsewhere prefixed in_sentence cued_last is_symbol group_chance taxon_chance chance
     mean_score best_score same_gene_elsewhere""".split()
@@ -70,7 +66,8 @@ class Fitter:
             for case, reading in zip(self.cases, self.readings, strict=True)
             for sense in reading.senses
         }
-        self.species_weights = self._fit_species_weights()
+        species = SpeciesFitter(self.table, self.cases, self.readings, self.hidden)
+        self.species_weights, self.habit_model = species.fit()
         for reading in self.readings:
             ranking.weigh_species(reading, self.species_weights, None)
         ranking.describe_groups(self.readings, self.profiles)
@@ -106,36 +103,6 @@ class Fitter:
 
     def _gold_rows(self, sense: Sense) -> list[int]:
         return [row for row in map(self.table.row, self._answers[id(sense)]) if row is not None]
-
-    def _fit_species_weights(self) -> list[float]:
-        """A conditional logit of the share of a document's genes that each taxon has."""
-        evidence, shares = [], []
-        for case, reading in self._documents():
-            genes = {gene for mention in case.document.mentions for gene in mention.genes}
-            taxa = [self._taxon_of(gene.id, gene.taxon) for gene in genes]
-            if taxa:
-                evidence.append(list(reading.taxon_evidence.values()))
-                shares.append(
-                    [case.weight * taxa.count(t) / len(taxa) for t in reading.taxon_evidence]
-                )
-        shown = [name not in self.hidden for name in TaxonEvidence._fields]
-        rows, targets = np.array(evidence, float) * shown, np.array(shares)
-
-        def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-            scores = rows @ weights
-            log_chances = scores - np.logaddexp.reduce(scores, 1, keepdims=True)
-            errors = np.exp(log_chances) * targets.sum(1, keepdims=True) - targets
-            penalty = 0.1 * weights
-            value = -(targets * log_chances).sum() + penalty @ weights / 2
-            return value, np.einsum("dt,dtf->f", errors, rows) + penalty
-
-        weights = minimize(loss, np.zeros(rows.shape[2]), jac=True, method="L-BFGS-B").x
-        return [round(weight, 4) for weight in weights.tolist()]
-
-    def _taxon_of(self, gene_id: int, labelled_taxon: int) -> int:
-        row = self.table.row(gene_id)
-        taxon = species_of(labelled_taxon) if row is None else self.table.taxa.item(row)
-        return taxon if taxon in self.table.table_taxa else OTHER_TAXON
 
     def _group_choices(self) -> Iterator[Choice]:
         for case, reading in self._documents():

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import logging
 import shutil
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -13,7 +12,6 @@ from pathlib import Path
 import numpy as np
 
 from genelink.document import Document
-from genelink.evaluate import metrics
 from genelink.kb import readers
 from genelink.kb.species import HUMAN
 from genelink.kb.store import GeneTable
@@ -24,7 +22,7 @@ from genelink.link.learned.species import TaxonEvidence
 from genelink.link.learned.usage import Counts, Usage
 from genelink.link.profiles import Profiles
 from genelink.manifest import write_manifest
-from genelink.pipeline import batches, mentions
+from genelink.pipeline import batches
 from genelink.recognize.neural import NeuralRecognizer
 from genelink.text.parsed import ParsedText
 from genelink.train import corpora, credits, unlabelled
@@ -33,10 +31,7 @@ from genelink.train.learned.fitting import SETTINGS, Fitter
 from genelink.train.learned.mining import mine_uses
 from genelink.train.learned.topics import false_species_names, train_topic_model
 from genelink.train.learned.trees import save_trees
-
-_THRESHOLDS = (0.3, 0.35, 0.4, 0.45, 0.5)
-
-log = logging.getLogger(__name__)
+from genelink.train.learned.validation import Validation, best_threshold
 
 
 def train_topics(data: Path, table: GeneTable, out: Path, seed: int) -> None:
@@ -83,7 +78,7 @@ class Trainer:
         return Reader(self._table, usage, self._scanner, self._topic_model)
 
     def cross_validate(self, mined: Counts, hidden: frozenset[str] = frozenset()) -> Fitter:
-        """No document is read with counts from its own labels, or trees would trust them too much."""
+        """No document is read with counts from its own labels, which trees would overrate."""
         fold_readers = [
             self._reader(self._usage([case for case in self.cases if case.fold != fold], mined))
             for fold in range(FOLDS)
@@ -93,29 +88,20 @@ class Trainer:
         fitter.fit()
         return fitter
 
-    def answers(self, fitter: Fitter, threshold: float) -> tuple[list[Document], list[Document]]:
-        """The fully labelled documents, and their cross-validated answers."""
-        linker = self._linker(fitter, Counter(), threshold)
-        gold, found = [], []
-        for case, reading in zip(fitter.cases, fitter.readings, strict=True):
-            if case.corpus in corpora.NCBI_CORPORA:
-                text = case.document.text
-                gold.append(case.document)
-                found.append(
-                    Document(text, None, mentions(text, case.spans, linker.genes(reading)))
-                )
-        return gold, found
+    def _linker(self, fitter: Fitter, mined: Counts) -> LearnedLinker:
+        usage = self._usage(self.cases, mined)
+        reader = Reader(self._table, usage, self._scanner, self._topic_model, fitter.habit_model)
+        return LearnedLinker(self._table, reader, self._profiles, fitter.fold_rankers(0), None, 0)
 
-    def _linker(self, fitter: Fitter, mined: Counts, threshold: float) -> LearnedLinker:
-        reader = self._reader(self._usage(self.cases, mined))
-        rankers = fitter.fold_rankers(0)
-        return LearnedLinker(self._table, reader, self._profiles, rankers, None, threshold)
+    def validation(self, mined: Counts, hidden: frozenset[str] = frozenset()) -> Validation:
+        fitter = self.cross_validate(mined, hidden)
+        return Validation(fitter, self._linker(fitter, Counter()))
 
     def mine(self, gene2pubmed: Sequence[Path], out: Path) -> None:
         """Link the unlabelled abstracts with a first linker, and count what their names meant."""
         machine = corpora.unseen(self._data, corpora.machine_labelled(self._data))
         mined = count_uses(self._table, machine)
-        linker = self._linker(self.cross_validate(mined), mined, 0)
+        linker = self._linker(self.cross_validate(mined), mined)
         curated = defaultdict(set)
         for path in gene2pubmed:
             for gene_id, pmid in readers.gene2pubmed(path, {HUMAN}):
@@ -130,13 +116,16 @@ class Trainer:
 
     def train(self, mined_folder: Path, out: Path) -> None:
         mined = read_mined(mined_folder)
-        fitter = self.cross_validate(mined)
-        scores = {value: metrics.ids(*self.answers(fitter, value)).f1 for value in _THRESHOLDS}
-        threshold = max(scores, key=scores.__getitem__)
-        log.info("cross-validated F1 %.1f at threshold %s", 100 * scores[threshold], threshold)
+        validation = self.validation(mined)
+        fitter = validation.fitter
+        thresholds = {
+            "threshold": best_threshold(*validation.all_species()),
+            "threshold_for_given_species": best_threshold(*validation.human_genes()),
+        }
         for name in SETTINGS:
             save_trees(fitter.final_trees(name), out / f"{name}.onnx")
         self._usage(self.cases, mined).save(out / "usage.marisa")
+        np.save(out / "habits.npy", fitter.habit_model.weights)
         shutil.copytree(self._topics, out, dirs_exist_ok=True)
         write_manifest(
             out,
@@ -144,7 +133,8 @@ class Trainer:
             FORMAT_VERSION,
             credits.sources(self._data, *CORPUS_WEIGHTS, "machine", "text"),
             seed=self._seed,
-            threshold=threshold,
+            **thresholds,
+            habit_taxa=fitter.habit_model.taxa,
             species_weights=dict(zip(TaxonEvidence._fields, fitter.species_weights, strict=True)),
         )
 

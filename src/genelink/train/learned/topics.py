@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -13,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from genelink.document import Document
 from genelink.kb.store import GeneTable
 from genelink.link.learned.cues import TOPIC_BUCKETS, CueKind, CueScanner
-from genelink.link.learned.species import TopicModel
+from genelink.link.learned.species import WordModel
 from genelink.text.keys import name_key
 
 _MOST_TEXTS = 9000
@@ -37,7 +38,7 @@ def false_species_names(table: GeneTable, documents: Iterable[Document]) -> froz
     return frozenset(key for key, count in uses.items() if labelled[key] < count / 5)
 
 
-def train_topic_model(scanner: CueScanner, documents: Iterable[Document], seed: int) -> TopicModel:
+def train_topic_model(scanner: CueScanner, documents: Iterable[Document], seed: int) -> WordModel:
     """Texts that name one species teach which other words go with it."""
     by_taxon: dict[int, list[Sequence[int]]] = defaultdict(list)
     for document in documents:
@@ -53,18 +54,17 @@ def train_topic_model(scanner: CueScanner, documents: Iterable[Document], seed: 
         if len(texts) >= _LEAST_TEXTS
         for topics in draw.sample(texts, min(len(texts), _MOST_TEXTS))
     ]
-    sizes = np.array([len(topics) for _, topics in samples])
-    words = csr_matrix(
-        (
-            np.repeat(sizes.clip(1) ** -0.5, sizes),
-            np.concatenate([topics for _, topics in samples]),
-            np.append(0, sizes.cumsum()),
-        ),
-        shape=(len(samples), TOPIC_BUCKETS),
-        dtype=np.float32,
-    )
+    words = word_matrix([topics for _, topics in samples])
     model = LogisticRegression(C=10, solver="saga", tol=0.01, random_state=seed)
     model.fit(words, [taxon for taxon, _ in samples])
     # Coarse steps change no answer, and leave most weights at a compressible zero.
     weights = (np.vstack([model.coef_.T, model.intercept_]) * 16).round() / 16 + 0.0
-    return TopicModel(model.classes_.tolist(), weights.astype(np.float16))
+    return WordModel(model.classes_.tolist(), weights.astype(np.float16))
+
+
+def word_matrix(texts: Sequence[Sequence[int]]) -> csr_matrix:
+    """Each text's word hashes, scaled as `WordModel` scales them."""
+    sizes = np.array([len(topics) for topics in texts])
+    columns = np.fromiter(chain.from_iterable(texts), np.int32)
+    rows = np.repeat(sizes.clip(1) ** -0.5, sizes), columns, np.append(0, sizes.cumsum())
+    return csr_matrix(rows, shape=(len(texts), TOPIC_BUCKETS), dtype=np.float32)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -19,12 +19,12 @@ from genelink.manifest import write_manifest
 from genelink.recognize.neural.batch import Batch
 from genelink.recognize.neural.features import Featurizer
 from genelink.recognize.neural.recognizer import FORMAT_VERSION, PART
-from genelink.text.sentences import split_sentences
 from genelink.train import corpora, credits, unlabelled
 from genelink.train.neural import examples
 from genelink.train.neural.examples import Example
 from genelink.train.neural.export import export
 from genelink.train.neural.learner import Learner
+from genelink.train.neural.renaming import Renamer, sentences_of
 from genelink.train.neural.teaching import as_sentences, teach
 
 _PRETRAINING_ABSTRACTS = 40_000
@@ -36,7 +36,7 @@ _CREDITED = (*corpora.NCBI_CORPORA, "bc2gm", "drugprot", "jnlpba", "bioid", "mac
 class Trainer:
     def __init__(self, data: Path, table: GeneTable, vocabulary: Path, seed: int) -> None:
         self._data, self._vocabulary, self._seed = data, vocabulary, seed
-        self._draw = random.Random(seed)
+        self._table, self._draw = table, random.Random(seed)
         words = marisa_trie.Trie().load(str(vocabulary / "vocabulary.marisa"))
         self._featurizer = Featurizer(words, table)
 
@@ -56,7 +56,10 @@ class Trainer:
         """A recognizer that has not seen this fold's abstracts or its share of BC2GM."""
         learner = self._learner(pretrained)
         gold, side = self._gold_examples(fold), self._side_examples()
-        epochs = [gold + self._draw.sample(side, len(side) // 12) for _ in range(_EPOCHS)]
+        epochs = [
+            gold + renamed + self._draw.sample(side, len(side) // 12)
+            for renamed in self._renamed_examples(fold)
+        ]
         learner.fit(epochs, rate=3e-3, dropout=0.25, seed=self._seed + fold)
         torch.save(learner.state_dict(), out / "learner.pt")
         self._save(learner, gold, out)
@@ -68,7 +71,10 @@ class Trainer:
         taught = self._taught_examples([self._learner(teacher) for teacher in teachers])
         gold = self._gold_examples(held_out)
         learner = self._learner(pretrained)
-        epochs = [gold + taught[epoch::_EPOCHS] for epoch in range(_EPOCHS)]
+        epochs = [
+            gold + renamed + taught[epoch::_EPOCHS]
+            for epoch, renamed in enumerate(self._renamed_examples(held_out))
+        ]
         learner.fit(epochs, rate=3e-3, dropout=0.2, seed=self._seed)
         self._save(learner, gold, out)
 
@@ -96,7 +102,7 @@ class Trainer:
             if number % 3 or len(own) != 1 or number >= len(abstracts):
                 taught += own
                 continue
-            texts = [Document(document.text[a:b]) for a, b in split_sentences(document.text)]
+            texts = sentences_of(document)
             taught += as_sentences(own[0], examples.unlabelled_examples(self._featurizer, texts))
         self._draw.shuffle(taught)
         return taught
@@ -122,6 +128,20 @@ class Trainer:
             kept = [document for document in documents if corpora.fold_of(document) != held_out]
             gold += examples.ncbi_examples(self._featurizer, kept, corpus)
         return gold
+
+    def _renamed_examples(self, held_out: int | None) -> Iterator[list[Example]]:
+        """For each epoch, half of the abstracts renamed afresh, and half of those in sentences."""
+        renamer = Renamer(self._table, self._draw)
+        documents = [
+            document
+            for corpus in ("gnormplus", "nlm-gene")  # BioRED doesn't tell genes from families.
+            for document in corpora.pubtator(self._data, corpus)
+            if corpora.fold_of(document) != held_out
+        ]
+        for _ in range(_EPOCHS):
+            renamed = list(map(renamer.rename, self._draw.sample(documents, len(documents) // 2)))
+            sentences = [sentence for whole in renamed[::2] for sentence in sentences_of(whole)]
+            yield examples.ncbi_examples(self._featurizer, renamed[1::2] + sentences, "renamed")
 
     def _save(self, learner: Learner, sample: list[Example], out: Path) -> None:
         export(

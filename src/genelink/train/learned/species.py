@@ -1,0 +1,93 @@
+"""Fits the document-level species model to the share of a document's genes that each taxon has."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence, Set
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+
+from genelink.kb.species import MAIN_TAXA, species_of
+from genelink.kb.store import GeneTable
+from genelink.link.learned.cues import OTHER_TAXON, TOPIC_BUCKETS
+from genelink.link.learned.reading import Reading
+from genelink.link.learned.species import TaxonEvidence, WordModel
+from genelink.train.learned.cases import FOLDS, Case
+from genelink.train.learned.topics import word_matrix
+
+Floats = NDArray[np.float64]
+_EVIDENCE_PENALTY, _WORD_PENALTY = 0.1, 0.25
+
+
+def _cross_entropy(scores: Floats, targets: Floats) -> tuple[float, Floats]:
+    log_chances = scores - np.logaddexp.reduce(scores, 1, keepdims=True)
+    errors = np.exp(log_chances) * targets.sum(1, keepdims=True) - targets
+    return -(targets * log_chances).sum(), errors
+
+
+class SpeciesFitter:
+    def __init__(
+        self, table: GeneTable, cases: Sequence[Case], readings: Sequence[Reading], hidden: Set[str]
+    ) -> None:
+        self._table, self._cases, self._readings = table, cases, readings
+        self._taxa = [*table.table_taxa, OTHER_TAXON]
+        self._shown = [name not in hidden for name in TaxonEvidence._fields]
+        self._targets = np.array([self._shares(case) for case in cases])
+        self._words = word_matrix([sorted(reading.scan.topics) for reading in readings])
+
+    def fit(self) -> tuple[list[float], WordModel]:
+        """The evidence's weights, and the words that correct them: `xenograft` for human.
+
+        Each reading is left with the correction of a word model that never saw its document.
+        """
+        offsets = self._evidence() @ self._fit_evidence()
+        folds = np.array([case.fold for case in self._cases])
+        for fold in range(FOLDS):
+            model = self._fit_words(offsets, folds != fold)
+            for index in np.flatnonzero(folds == fold):
+                evidence = self._readings[index].taxon_evidence
+                for taxon, score in model.scores(self._readings[index].scan.topics).items():
+                    evidence[taxon] = TaxonEvidence._make(evidence[taxon])._replace(habit=score)
+        return self._fit_evidence().round(4).tolist(), self._fit_words(offsets, folds >= 0)
+
+    def _shares(self, case: Case) -> list[float]:
+        taxa = []
+        for gene in {gene for mention in case.document.mentions for gene in mention.genes}:
+            row = self._table.row(gene.id)
+            taxon = species_of(gene.taxon) if row is None else self._table.taxa.item(row)
+            taxa.append(taxon if taxon in self._taxa else OTHER_TAXON)
+        return [case.weight * taxa.count(taxon) / max(len(taxa), 1) for taxon in self._taxa]
+
+    def _evidence(self) -> Floats:
+        rows = [[r.taxon_evidence[taxon] for taxon in self._taxa] for r in self._readings]
+        return np.asarray(np.array(rows, float) * self._shown)
+
+    def _fit_evidence(self) -> Floats:
+        rows = self._evidence()
+
+        def loss(weights: Floats) -> tuple[float, Floats]:
+            value, errors = _cross_entropy(rows @ weights, self._targets)
+            pull = _EVIDENCE_PENALTY * weights
+            return value + pull @ weights / 2, np.einsum("dt,dtf->f", errors, rows) + pull
+
+        return np.asarray(minimize(loss, np.zeros(rows.shape[2]), jac=True, method="L-BFGS-B").x)
+
+    def _fit_words(self, offsets: Floats, chosen: NDArray[np.bool_]) -> WordModel:
+        """Only the three main species have enough labelled documents."""
+        columns = [column for column, taxon in enumerate(self._taxa) if taxon in MAIN_TAXA]
+        used = np.flatnonzero(self._words[chosen].getnnz(0) > 1)
+        words, targets = self._words[chosen][:, used], self._targets[chosen]
+
+        def loss(flat: Floats) -> tuple[float, Floats]:
+            scores = offsets[chosen]
+            scores[:, columns] += words @ flat.reshape(-1, len(columns))
+            value, errors = _cross_entropy(scores, targets)
+            pull = _WORD_PENALTY * flat
+            return value + pull @ flat / 2, (words.T @ errors[:, columns]).ravel() + pull
+
+        start = np.zeros(len(used) * len(columns))
+        fitted = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 25}).x
+        weights = np.zeros((TOPIC_BUCKETS + 1, len(columns)), np.float16)
+        weights[used] = fitted.reshape(-1, len(columns))
+        return WordModel([self._taxa[column] for column in columns], weights)
