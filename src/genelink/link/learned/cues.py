@@ -106,6 +106,7 @@ class CueScanner:
         terms, topics, notable, *_ = zip(*chunks, strict=True)
         offsets = list(accumulate(map(len, pieces), initial=0))
         cues: list[Cue] = []
+        in_full: set[int] = set()
         for index in [index for index, flag in enumerate(notable) if flag]:
             for first, last, cue in self._cues_at(chunks, pieces, index):
                 start, end = offsets[first] + first + cue.start, offsets[last] + last + cue.end
@@ -114,7 +115,22 @@ class CueScanner:
                 if not cues or start >= cues[-1].end:
                     kind = cue.kind or _role(pieces, chunks, first, last)
                     cues.append(Cue(start, end, self.known(cue.taxon), kind))
+                    in_full.update([cue.taxon] * (first < last))
+        if in_full:
+            cues = self._narrow_genera(text, cues, in_full)
         return Scan(cues, set(chain.from_iterable(topics)), set(chain.from_iterable(terms)))
+
+    def _narrow_genera(self, text: str, cues: list[Cue], in_full: set[int]) -> list[Cue]:
+        """`Xenopus` alone means X. laevis in a text that names no other Xenopus in full."""
+        meant: dict[str, set[int]] = {}
+        for taxon in in_full:
+            meant.setdefault(self._table.taxon_name(taxon).split()[0], set()).add(self.known(taxon))
+        return [
+            cue._replace(taxon=min(taxa))
+            if len(taxa := meant.get(text[cue.start : cue.end], ())) == 1
+            else cue
+            for cue in cues
+        ]
 
     def known(self, taxon: int) -> int:
         return taxon if taxon in self._table.table_taxa else OTHER_TAXON
