@@ -38,9 +38,10 @@ def draw(speeds, scores):
             continue
         f1, (low, high) = scores[system]["f1"], scores[system]["interval"]
         axes.errorbar(rate, f1, [[f1 - low], [high - f1]], fmt="o", color=color, capsize=3)
-        # The papers' pipelines lie close together, so the first is labelled below its point.
-        height, offset = (low, -12) if system == next(iter(PAPERS)) else (high, 5)
-        axes.annotate(system, (rate, height), (0, offset), ha="center", **label)
+        # The papers' pipelines lie close to genelink, so their labels go below, and narrow.
+        height, offset, edge = (low, -5, "top") if system in PAPERS else (high, 5, "bottom")
+        name = system.replace(" + ", "\n+ ")
+        axes.annotate(name, (rate, height), (0, offset), ha="center", va=edge, **label)
     return figure
 
 

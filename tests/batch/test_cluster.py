@@ -61,3 +61,5 @@ def test_a_scheduler_that_does_not_answer_is_named(bench):
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         said = bench.run("--scheduler", address, workers=None, status=1)
     assert f"Cannot reach a Dask scheduler at {address}" in said
+    said = bench.finish(bench.start("--scheduler", address.replace("tcp", "typo")), status=2)
+    assert "is no scheduler's address" in said

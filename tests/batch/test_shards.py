@@ -201,6 +201,11 @@ def test_skipped_records_are_remembered(bench):
     assert "a.jsonl, line 2" in bench.run("--strict", status=1)
 
 
+def test_a_kept_span_that_misses_its_text_is_reported(bench):
+    bench.write_raw("a.pubtator", "1|t|TP53 rises.\n1|a|So.\n1\t2\t6\tEGFR\tGene\t-\n")
+    assert "the label 'EGFR' is not the text" in bench.run("--keep-spans", status=3)
+
+
 def test_a_download_that_is_completed_later_is_done_again(bench):
     whole = gzip.compress(b"".join(b'{"text": "TP53 %d"}\n' % n for n in range(500)))
     bench.write_raw("a.jsonl.gz", whole[: len(whole) // 2])

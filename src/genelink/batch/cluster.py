@@ -20,6 +20,7 @@ from genelink.extras import needs_extra
 
 with needs_extra("cluster", "--scheduler"):
     import distributed
+    from distributed.comm.addressing import resolve_address
 
 _TASKS_IN_FLIGHT = 5000
 """Enough for any cluster, while a folder of a million files doesn't swamp the scheduler."""
@@ -73,6 +74,7 @@ def _connect(address: str) -> Any:
     # The client logs a traceback for each failure that is also raised, and told, here.
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
+        resolve_address(address)  # a client that fails on its address takes a minute to close
         return distributed.Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
     except ValueError as error:
         raise UsageError(

@@ -14,7 +14,10 @@ from typing import Any, TypeVar
 
 # A forked child would inherit the locks of this process's threads.
 CONTEXT = multiprocessing.get_context("spawn")
-_THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+_ENVIRONMENT = {
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    "ARROW_DEFAULT_MEMORY_POOL": "system",  # Arrow's own allocator holds on to freed memory
+}
 _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 
 Result = TypeVar("Result")
@@ -31,8 +34,8 @@ def usable_cores() -> int:
 
 def start_pool(workers: int, setup: Callable[[], None] | None = None) -> ProcessPoolExecutor:
     """Give it work through `submit`. Each worker calls `setup` first."""
-    for name in _THREAD_LIMITS:
-        os.environ.setdefault(name, "1")
+    for name, value in _ENVIRONMENT.items():
+        os.environ.setdefault(name, value)
     return ProcessPoolExecutor(workers, CONTEXT, _start_worker, (setup,))
 
 

@@ -148,6 +148,8 @@ class _Reader:
             self.deletions += document.deleted
             if document.id is None:
                 document.id = f"{name}:{self.count + self.skipped}"
+            if job.settings.get("keep_spans"):
+                source.skip_misplaced(document)
             yield document
 
     def _skip(self, record: BadRecord) -> None:

@@ -12,7 +12,7 @@ from typing import BinaryIO, NamedTuple
 
 from genelink import formats
 from genelink.cli.messages import SkippedRecords
-from genelink.document import Document, Mention
+from genelink.document import Document
 from genelink.errors import InputError, UsageError
 from genelink.formats import eutils
 from genelink.formats.detect import detect
@@ -140,7 +140,7 @@ class Inputs:
                 if seekable:
                     self.bytes_read = max(self.bytes_read, before + stream.tell())
                 if self._labels_needed:
-                    _report_misplaced(document, source)
+                    source.skip_misplaced(document)
                 yield document
 
     def _expand(self, path: Path) -> list[Path]:
@@ -155,13 +155,6 @@ class Inputs:
                 source = self._reading.source(stream, path, lambda _: None)
                 formats.read(source, self._reading.format)  # recognizes at once, and reads lazily
         return [path]
-
-
-def _report_misplaced(document: Document, source: Source) -> None:
-    for label in document.extras.get("misplaced", ()):
-        if isinstance(label, Mention):
-            place = f"{label.start}-{label.end} of document {document.id}"
-            source.skip(0, f"the label {label.text!r} is not the text at {place}.")
 
 
 def _holds_bioc(file: Path) -> bool:

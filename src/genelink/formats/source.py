@@ -11,7 +11,7 @@ from functools import cached_property, partial
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
-from genelink.document import Document
+from genelink.document import Document, Mention
 from genelink.errors import GenelinkError, InputError
 from genelink.formats import streams
 
@@ -220,6 +220,13 @@ class Source:
 
     def skip(self, line: int, reason: str, unit: str = "line") -> None:
         self.report(BadRecord(self.name, line, reason, unit))
+
+    def skip_misplaced(self, document: Document) -> None:
+        """Report the gene labels that were dropped because their offsets don't give their text."""
+        for label in document.extras.get("misplaced", ()):
+            if isinstance(label, Mention):
+                place = f"{label.start}-{label.end} of document {document.id}"
+                self.skip(0, f"the label {label.text!r} is not the text at {place}.")
 
     def unreadable(self, reason: str) -> UnreadableError:
         return UnreadableError(self.name, reason)
