@@ -185,7 +185,7 @@ def annotate(
         partial(options.open_gene_table, kb or bundle),
         xrefs=xrefs,
         orthologs=orthologs,
-        annotator_at=lambda other: genelink.load(**dict(settings, threshold=other)),
+        annotator_at=partial(genelink.load, **settings),
     )
     destination = Output(Path(output), to_format, facts)
     files = [Path(path) for path in paths or ()]

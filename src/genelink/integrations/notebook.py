@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import io
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from genelink.document import Document
 from genelink.errors import UsageError
 from genelink.loading import Loader
-from genelink.pipeline import Pipeline
 
 _LOADER_OPTIONS = ("bundle", "kb", "model", "names")
 
@@ -30,7 +29,7 @@ class Report:
         parts = {name: options.pop(name) for name in _LOADER_OPTIONS if name in options}
         self._loader = Loader(**parts) if parts else _shipped_loader()
         self._pipeline = self._loader.pipeline(**options)
-        self._options = options
+        self._pipeline_at = partial(self._loader.pipeline, **options)
 
     def save(self, path: str | Path) -> None:
         """Write one self-contained HTML file."""
@@ -52,7 +51,7 @@ class Report:
         pipeline, table = self._pipeline, self._loader.table
         pairs = zip(self.documents, pipeline.pipe(self.documents), strict=True)
         if all(given.mentions == again.mentions for given, again in pairs):
-            review = Review(table, pipeline.provenance, self._at_threshold)
+            review = Review(table, pipeline.provenance, self._pipeline_at)
         else:
             review = Review(table, {}, None)
         stream = io.BytesIO()
@@ -60,9 +59,6 @@ class Report:
             for document in self.documents:
                 write(document)
         return stream.getvalue().decode()
-
-    def _at_threshold(self, threshold: float | None) -> Pipeline:
-        return self._loader.pipeline(**dict(self._options, threshold=threshold))
 
 
 @cache

@@ -82,7 +82,7 @@ class AnnotateJob:
 
     def write(self, documents: Sequence[Document], pipeline: Pipeline, loader: Loader) -> Answer:
         options, provenance = self.options, pipeline.provenance
-        annotator_at = partial(_at_threshold, loader, self.settings)
+        annotator_at = partial(loader.pipeline, **self.settings)
         facts = GeneFacts(
             lambda: loader.table,
             xrefs=options.xrefs,
@@ -188,10 +188,6 @@ class LinkJob:
 
 
 Job = AnnotateJob | LinkJob
-
-
-def _at_threshold(loader: Loader, settings: dict[str, Any], threshold: float | None) -> Pipeline:
-    return loader.pipeline(**dict(settings, threshold=threshold))
 
 
 def _is_plain(content: bytes) -> bool:

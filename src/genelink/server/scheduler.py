@@ -160,10 +160,8 @@ def _run_in_worker(job: Job, loader_options: LoaderOptions, limits: Limits) -> A
 def _prepare_worker(loader_options: LoaderOptions, limits: Limits) -> Loader:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle.
     if sys.platform == "linux":
-        import os
         import resource
 
-        os.nice(5)  # Short requests come first when cores are few.
         for kind, most in (
             (resource.RLIMIT_DATA, limits.worker_bytes),
             (resource.RLIMIT_FSIZE, limits.unpacked_bytes),

@@ -19,8 +19,8 @@ from genelink.view.review import Review
 
 Kind = Literal["page", "reference", "report", "notebook"]
 
-MAX_DOCUMENTS = 20_000
-MAX_CHARACTERS = 50_000_000
+MAX_DOCUMENTS = 10_000
+MAX_CHARACTERS = 30_000_000
 """A browser holds the whole report in memory."""
 _BATCH = 200
 _STYLES = ("base.css", "results.css")

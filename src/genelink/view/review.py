@@ -33,8 +33,8 @@ class Annotator(Protocol):
     def explain(self, document: Document) -> list[list[Candidate]]: ...
 
 
-AnnotatorAt = Callable[[float | None], Annotator]
-"""Gives the user's pipeline with another threshold, or with its default one for None."""
+AnnotatorAt = Callable[..., Annotator]
+"""Gives the user's pipeline with another `threshold=`, or with its default one for None."""
 
 
 class Review:
@@ -47,10 +47,10 @@ class Review:
         self, table: GeneTable, provenance: Mapping[str, Any], annotator_at: AnnotatorAt | None
     ) -> None:
         self._table, self._provenance = table, provenance
-        self._extremes = (annotator_at(0.0), annotator_at(1.0)) if annotator_at else None
+        self._extremes = [annotator_at(threshold=end) for end in (0.0, 1.0)] if annotator_at else []
         chosen = provenance.get("options", {}).get("threshold")
         if chosen is None:
-            chosen = annotator_at(None).linker.threshold if annotator_at else 0.0
+            chosen = annotator_at(threshold=None).linker.threshold if annotator_at else 0.0
         self._threshold = chosen
         self._genes: dict[int, dict[str, Any]] = {}
         self._count = 0
