@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 MAX_SENTENCE_LENGTH = 1200
-"""Longer runs, such as tables of symbols, are cut so that no stage's cost grows with their square."""
+"""Longer runs, such as tables of symbols, are cut, so that no cost grows with their square."""
 
 # A single line break is no boundary: text pasted from a PDF wraps in the middle of names.
 _BOUNDARY = re.compile(

@@ -18,7 +18,7 @@ _CORPORA = {
     "drugprot": ("train/drugprot.pubtator", "DrugProt (BioCreative VII)", "2021", _TASK),
     "bioid": ("train/bioid-captions.tar.xz", "BioCreative VI Bio-ID", "2017", _TASK),
     "jnlpba": ("train/jnlpba-standoff.tar.xz", "JNLPBA", "2004", "CC BY 3.0"),
-    "bc2gm": ("train/bc2gm/*", "BioCreative II Gene Mention (Tanabe, Smith, Wilbur)", "2006", _NCBI),
+    "bc2gm": ("train/bc2gm/*", "BioCreative II GM (Tanabe, Smith, Wilbur)", "2006", _NCBI),
     "genetag": ("train/genetag/*/*", "GENETAG, BioCreative I task 1A", "2003", _NCBI),
     "machine": ("text/pubtator-machine-labels.*", "PubTator's machine-made labels", "", _NCBI),
     "text": ("text/*.jsonl.xz", "Unlabelled abstracts and paragraphs", "", _PUBLISHERS),

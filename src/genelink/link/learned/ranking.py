@@ -36,7 +36,7 @@ def _softmax(scores: Iterable[float], rest: float = 0.0) -> list[float]:
 
 
 def weigh_species(reading: Reading, weights: Sequence[float], wanted: Set[int] | None) -> None:
-    """Set the document's priors. Species that the user excluded stay only if the text names them."""
+    """Set the document's priors. A species that the user excluded stays if the text names it."""
     evidence = reading.taxon_evidence
     named = {cue.taxon for cue in reading.cues if cue.is_name}
     taxa = [taxon for taxon in evidence if wanted is None or taxon in wanted or taxon in named]

@@ -112,17 +112,14 @@ class Reading:
         return self.cues[before - 1] if before else None, {c.taxon for c in self.cues[first:last]}
 
     def _attached_cue(self, span: Span) -> Cue | None:
+        """A species inside the span, or just before or after it."""
         after = bisect_left(self._cue_starts, span.end)
-        if after and (cue := self.cues[after - 1]).is_name:
-            if cue.end > span.start or (
-                span.start - cue.end < _NEAR
-                and _BEFORE_NAME.fullmatch(self.text, cue.end, span.start)
-            ):
-                return cue
-        if after < len(self.cues) and (cue := self.cues[after]).is_name:
-            if cue.start - span.end < _NEAR and _AFTER_NAME.fullmatch(
-                self.text, span.end, cue.start
-            ):
+        for cue in self.cues[max(after - 1, 0) : after + 1]:
+            if cue.start < span.end:
+                gap, start, end = _BEFORE_NAME, min(cue.end, span.start), span.start
+            else:
+                gap, start, end = _AFTER_NAME, span.end, cue.start
+            if cue.is_name and end - start < _NEAR and gap.fullmatch(self.text, start, end):
                 return cue
         return None
 
@@ -166,7 +163,7 @@ class Reading:
             cues = {cue.taxon: cue for *_, cue in uses if cue}
             by_taxon: dict[int | None, Sense] = {}
             taxa = self._local_taxa([(self.spans[index], cue) for index, *_, cue in uses])
-            for (index, place, name, is_part, cue), taxon in zip(uses, taxa, strict=True):
+            for (index, place, name, is_part, _), taxon in zip(uses, taxa, strict=True):
                 if taxon not in by_taxon:
                     attached = None if taxon is None else cues.get(taxon)
                     sense = Sense(name, finder.lookups[name], attached, is_part=is_part)

@@ -71,6 +71,12 @@ class Passage:
     def begins_word(self) -> NDArray[np.bool_]:
         return (self.flags[:, _LAYOUT] & _NEW_WORD) > 0
 
+    @property
+    def begins_unseen_name(self) -> NDArray[np.bool_]:
+        """The first tokens of words that have no vector, and that begin a name in the table."""
+        in_table = self.flags[:, _WHOLE] | self.flags[:, _FIRST] > 0
+        return np.asarray((self.ids[:, 1] == 0) & in_table & self.begins_word)
+
 
 class Featurizer:
     def __init__(self, vocabulary: marisa_trie.Trie, table: GeneTable) -> None:

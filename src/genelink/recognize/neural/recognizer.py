@@ -19,6 +19,7 @@ from genelink.recognize.neural.decode import decode
 from genelink.recognize.neural.features import PASSAGE_LENGTH, Featurizer, Passage
 from genelink.recognize.neural.repeats import spread_names
 from genelink.recognize.neural.series import join_series
+from genelink.recognize.neural.symbols import unseen_symbols
 from genelink.text.parsed import ParsedText
 
 PART, FORMAT_VERSION = "neural", 1
@@ -44,8 +45,12 @@ class NeuralRecognizer:
         for start in range(0, len(passages), _DECODED_PASSAGES):
             some = passages[start : start + _DECODED_PASSAGES]
             found = decode(Batch(some), self._scores(some), self._transitions, self._guideline)
-            for (owner, _), passage_spans in zip(owned[start:], found, strict=False):
-                spans[owner] += passage_spans
+            for (owner, passage), own in zip(owned[start:], found, strict=False):
+                if self._guideline == "ncbi":
+                    own = sorted(
+                        [*own, *unseen_symbols(texts[owner].text, passage, own, self._table)]
+                    )
+                spans[owner] += own
         return [self._tidy(text.text, own) for text, own in zip(texts, spans, strict=True)]
 
     def _scores(self, passages: Sequence[Passage]) -> NDArray[np.float32]:

@@ -45,11 +45,9 @@ def join_series(text: str, spans: list[Span], is_known: Callable[[str], bool]) -
 
 
 def _is_one_phrase(text: str, span: Span, following: Span, is_known: Callable[[str], bool]) -> bool:
-    """As in `receptor for X`, whose first part is no name by itself."""
-    return (
-        _PREPOSITION.fullmatch(text, span.end, following.start) is not None
-        and not is_known(text[span.start : span.end])
-        and is_known(text[span.start : following.end])
+    """As in `receptor for X`."""
+    return _PREPOSITION.fullmatch(text, span.end, following.start) is not None and is_known(
+        text[span.start : following.end]
     )
 
 

@@ -1,4 +1,4 @@
-"""Labelled documents as the linker meets them: with the spans of a recognizer that never saw them."""
+"""Labelled documents as the linker meets them: with spans from a recognizer that is new to them."""
 
 from __future__ import annotations
 

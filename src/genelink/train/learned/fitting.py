@@ -26,22 +26,25 @@ from genelink.train.learned.trees import Choice, TreeSettings, fit_trees, scorer
 
 _RISING = frozenset(
     """overlap coverage same_case official_symbol official_name labelled_uses labelled_share
-    mined_uses mined_share fame other_level other_overlap other_coverage other_terms_in_name long_level cosine name_in_text
-    name_words_in_text band_in_text other_names other_sure_names paralogs_named species_has_gene
-    species_has_name species_has_symbol topic habit is_named names persons cell_lines cue_share is_first
-    attached_names names_listed names_listed_alone symbols_cased_so prior attached
-    attached_elsewhere prefixed in_sentence cued_last is_symbol group_chance taxon_chance chance
+    mined_uses mined_share fame other_level other_overlap other_coverage other_terms_in_name cosine
+    name_in_text name_words_in_text band_in_text other_names other_sure_names paralogs_named
+    species_has_gene species_has_name species_has_symbol group_chance taxon_chance chance
     mean_score best_score same_gene_elsewhere""".split()
 )
 _FALLING = frozenset(
-    """numbers_missing coverage_behind level_behind overlap_behind fame_behind cosine_behind labelled_family_share
-    prior_behind attached_other prefixed_other others_in_sentence same_case_elsewhere runner_up
-    family_share least_family_share other_species_elsewhere""".split()
+    """numbers_missing coverage_behind level_behind overlap_behind fame_behind cosine_behind
+    labelled_family_share runner_up family_share least_family_share
+    other_species_elsewhere""".split()
 )
+# Species evidence is left freer, which scores better: many `patients` can mean a mouse model.
+_FOR_TAXON = frozenset(
+    "prior attached prefixed attached_elsewhere is_named cue_share in_sentence cued_last".split()
+)
+_AGAINST_TAXON = frozenset({"attached_other", "prefixed_other"})
 SETTINGS = {
-    "group": TreeSettings(GROUP_FEATURES, _RISING, _FALLING, True, 200, 20, 30),
-    "taxon": TreeSettings(TAXON_FEATURES, _RISING, _FALLING, False, 120, 10, 100),
-    "verdict": TreeSettings(VERDICT_FEATURES, _RISING, _FALLING, True, 200, 8, 40),
+    "group": TreeSettings(GROUP_FEATURES, _RISING, _FALLING, True, 120, 40, 30),
+    "taxon": TreeSettings(TAXON_FEATURES, _FOR_TAXON, _AGAINST_TAXON, False, 100, 20, 50),
+    "verdict": TreeSettings(VERDICT_FEATURES, _RISING, _FALLING, True, 150, 8, 40),
 }
 
 

@@ -32,7 +32,7 @@ class Validation:
         return self._answers(corpora, self.linker)
 
     def human_genes(self) -> Answers:
-        """As in BC2GN, whose training abstracts GNormPlus relabelled. It rejudges those readings."""
+        """As in BC2GN, whose training abstracts GNormPlus relabelled. Their readings change."""
         linker = replace(self.linker, taxa={HUMAN})
         for fold in range(FOLDS):
             pairs = zip(self.fitter.cases, self.fitter.readings, strict=True)

@@ -19,13 +19,19 @@ Allowed = NDArray[np.bool_]
 
 _GENE = ("Gene",)
 SIDE_TASKS = {
-    "biored": (*_GENE, "DiseaseOrPhenotypicFeature", "ChemicalEntity", "SequenceVariant", "CellLine"),
+    "biored": (
+        *_GENE,
+        "DiseaseOrPhenotypicFeature",
+        "ChemicalEntity",
+        "SequenceVariant",
+        "CellLine",
+    ),
     "nlm-gene": ("Cell", "DomainMotif"),
     "drugprot": (*_GENE, "Chemical"),
     "jnlpba": ("protein", "DNA", "RNA", "cell_line", "cell_type"),
     "bioid": (*_GENE, "Species", "Chemical", "Cell", "Anatomy"),
     "machine": ("Disease", "Chemical", "Species", *_GENE),
-}  # fmt: skip
+}
 """Labels under other conventions or of other types, each learned by a head that isn't shipped."""
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from genelink.document import Document, Mention
 from genelink.kb.store import GeneTable, GeneType
@@ -19,12 +19,14 @@ _RENAMED_SHARE = 0.7
 
 
 class Renamer:
-    def __init__(self, table: GeneTable, draw: random.Random) -> None:
+    def __init__(self, table: GeneTable, words: Container[str], draw: random.Random) -> None:
+        """Symbols that are also lower-case `words`, such as the fly's `cut`, are left out."""
         self._draw = draw
         self._symbols = []
         for taxon in table.table_taxa:
             rows = ((table.taxa == taxon) & (table.gene_types == GeneType.PROTEIN_CODING)).nonzero()
             symbols = [s for s in map(table.symbol, rows[0].tolist()) if _SYMBOL.fullmatch(s)]
+            symbols = [s for s in symbols if not (s.isalpha() and s.islower() and s in words)]
             self._symbols += [symbols] if symbols else []
 
     def rename(self, document: Document) -> Document:

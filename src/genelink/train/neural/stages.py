@@ -37,8 +37,8 @@ class Trainer:
     def __init__(self, data: Path, table: GeneTable, vocabulary: Path, seed: int) -> None:
         self._data, self._vocabulary, self._seed = data, vocabulary, seed
         self._table, self._draw = table, random.Random(seed)
-        words = marisa_trie.Trie().load(str(vocabulary / "vocabulary.marisa"))
-        self._featurizer = Featurizer(words, table)
+        self._words = marisa_trie.Trie().load(str(vocabulary / "vocabulary.marisa"))
+        self._featurizer = Featurizer(self._words, table)
 
     def pretrain(self, out: Path) -> None:
         """Predict words, and the labels of corpora that no fold is ever scored on."""
@@ -56,10 +56,7 @@ class Trainer:
         """A recognizer that has not seen this fold's abstracts or its share of BC2GM."""
         learner = self._learner(pretrained)
         gold, side = self._gold_examples(fold), self._side_examples()
-        epochs = [
-            gold + renamed + self._draw.sample(side, len(side) // 12)
-            for renamed in self._renamed_examples(fold)
-        ]
+        epochs = [gold + self._draw.sample(side, len(side) // 12) for _ in range(_EPOCHS)]
         learner.fit(epochs, rate=3e-3, dropout=0.25, seed=self._seed + fold)
         torch.save(learner.state_dict(), out / "learner.pt")
         self._save(learner, gold, out)
@@ -131,7 +128,7 @@ class Trainer:
 
     def _renamed_examples(self, held_out: int | None) -> Iterator[list[Example]]:
         """For each epoch, half of the abstracts renamed afresh, and half of those in sentences."""
-        renamer = Renamer(self._table, self._draw)
+        renamer = Renamer(self._table, self._words, self._draw)
         documents = [
             document
             for corpus in ("gnormplus", "nlm-gene")  # BioRED doesn't tell genes from families.
