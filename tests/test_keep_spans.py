@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 import genelink
 from genelink import Document, Gene, InputError, Mention
+from genelink.formats import Entity
 
 TEXT = "In patients, tumor protein p53 binds MDM2 and Smad2/3, but no Wnt or EGFR.  "
 
@@ -32,6 +33,15 @@ def test_the_given_mentions_are_linked_and_no_others(pipeline):
     assert [found[0].id for found in pipeline.explain(linked) if found] == [4193, 7157, 7157, 7157]
     assert names[0].genes == stale
     assert pipeline.provenance["options"]["keep_spans"]
+
+
+def test_other_tools_gene_labels_are_linked_too(pipeline):
+    labels = [Entity(0, 4, "TP53", "Protein"), Entity(5, 9, "EGFR", "GENE_OR_GENE_PRODUCT")]
+    labels.append(Entity(10, 14, "HeLa", "CellLine"))
+    linked = pipeline.annotate(Document("TP53 EGFR HeLa", extras={"entities": labels}))
+    assert [[gene.id for gene in m.genes] for m in linked.mentions] == [[7157], [1956]]
+    assert linked.extras["entities"] == labels
+    assert pipeline.annotate(linked) == linked
 
 
 @given(st.lists(st.lists(st.integers(0, len(TEXT)), min_size=2, max_size=2).map(sorted)))

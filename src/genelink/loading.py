@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from genelink.kb.store import GeneTable
     from genelink.link.learned.linker import LearnedLinker
     from genelink.names.matching import NameMatch, NameMatcher
+    from genelink.names.own import OwnNames
 
 RECOGNIZERS = ("neural", "ensemble", "dictionary")
 LINKERS = ("learned", "cosine")
@@ -206,11 +207,19 @@ class Loader:
 
     def _linker(self, name: str, taxa: frozenset[int] | None, threshold: float | None) -> Linker:
         linker = self._model_linker(name, taxa, threshold)
-        if not self._names:
-            return linker
-        from genelink.names.overrides import OwnNameLinker
+        for names in filter(None, (self._corpus_names, self._names)):
+            from genelink.names.overrides import OwnNameLinker
 
-        return OwnNameLinker(linker, self._names, self.table, taxa)
+            linker = OwnNameLinker(linker, names, self.table, taxa)
+        return linker
+
+    @cached_property
+    def _corpus_names(self) -> OwnNames | None:
+        if not (self._model and self._model.names):
+            return None
+        from genelink.names.own import ortholog_names
+
+        return ortholog_names(self.table, self._model.names)
 
     def _model_linker(
         self, name: str, taxa: frozenset[int] | None, threshold: float | None

@@ -12,12 +12,16 @@ from genelink.document import Candidate, Document, Gene, Mention, Span
 from genelink.errors import InputError, UsageError
 from genelink.link import Linker
 from genelink.recognize import Recognizer
+from genelink.text.keys import name_key
 from genelink.text.parsed import ParsedText
 
 MAX_TEXT_LENGTH = 10_000_000
 """Characters in one document: about thirty long papers."""
 _BATCH_CHARACTERS = 400_000
 _BATCH_DOCUMENTS = 1024
+_GENE_LABELS = frozenset(
+    "protein geneorgeneproduct geneorprotein geneprotein ggp geney genen".split()
+)
 
 
 @contextmanager
@@ -79,12 +83,12 @@ class Pipeline:
     def _annotate_batch(self, documents: list[Document]) -> list[Document]:
         texts = [ParsedText(document.text) for document in documents]
         if self.keep_spans:
-            return self._link_given(documents, texts)
+            return self._link_given(list(map(_with_gene_labels, documents)), texts)
         spans = self.recognizer.recognize(texts)
         genes = self.linker.link(texts, spans)
         return [
-            replace(document, mentions=mentions(document.text, *found))
-            for document, *found in zip(documents, spans, genes, strict=True)
+            replace(document, mentions=mentions(document.text, found, linked))
+            for document, found, linked in zip(documents, spans, genes, strict=True)
         ]
 
     def _link_given(self, documents: list[Document], texts: list[ParsedText]) -> list[Document]:
@@ -102,6 +106,22 @@ class Pipeline:
             ]
             linked.append(replace(document, mentions=kept))
         return linked
+
+
+def _with_gene_labels(document: Document) -> Document:
+    """Other tools' labels such as `Protein` stay as they are, and each gets a mention too."""
+    taken = {(mention.start, mention.end) for mention in document.mentions}
+    labelled = {
+        (label.start, label.end)
+        for label in document.extras.get("entities", ())
+        if name_key(label.type) in _GENE_LABELS
+    }
+    if not (new := labelled - taken):
+        return document
+    added = [Mention(start, end, document.text[start:end]) for start, end in new]
+    return replace(
+        document, mentions=sorted(document.mentions + added, key=lambda m: (m.start, m.end))
+    )
 
 
 def _given_spans(document: Document) -> list[Span]:

@@ -1,14 +1,15 @@
-"""The folder that `genelink train --corpus` writes: a network, and counts of the corpus's names."""
+"""The folder that `genelink train --corpus` writes: a network, and the corpus's names."""
 
 from __future__ import annotations
 
+import json
 from pathlib import Path
 
 from genelink.errors import BundleError
 from genelink.manifest import MANIFEST, fingerprint, read_manifest
 
 PART, FORMAT_VERSION = "model", 1
-NETWORK, USAGE = "neural", "usage.marisa"
+NETWORK, USAGE, NAMES = "neural", "usage.marisa", "names.json"
 
 
 class TunedModel:
@@ -22,3 +23,5 @@ class TunedModel:
         self.network = folder / NETWORK
         self.usages = [folder / USAGE] if USAGE in self.manifest.files else []
         """There are none if the corpus had no gene IDs."""
+        self.names: dict[str, int] = json.loads((folder / NAMES).read_bytes())
+        """The corpus's settled names that the gene table lacked, with their gene IDs."""

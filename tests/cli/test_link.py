@@ -21,10 +21,10 @@ def test_a_pipe_gets_a_record_for_each_name(real):
 
 
 def test_a_terminal_gets_a_table_with_the_evidence(real):
-    shown = real.on_terminal("link", "Trp53", "[/]\x07", "--context", "mice")
+    shown = real.on_terminal("link", "Trp53", "[/zzq]\x07", "--context", "mice")
     assert "22059" in shown
     assert "exact:" in shown
-    assert r"[/]\x07" in shown
+    assert r"[/zzq]\x07" in shown
     assert "No gene matches this name." in shown
 
 

@@ -136,4 +136,6 @@ def test_frog_genes_are_linked_once_frog_is_added(data_dir, tmp_path):
     assert share_linked(genelink.load()) == 0
     assert share_linked(after) > 0.85
     assert after.annotate("TP53 is mutated in patients.").mentions[0].genes[0].id == 7157
+    other_frog = "We study Xenopus laevis. In Xenopus, sox2 and fgf2 are expressed early."
+    assert [m.genes for m in after.annotate(other_frog).mentions] == [[], []]
     assert after.provenance["options"]["kb"] == table.fingerprint

@@ -40,6 +40,12 @@ def test_a_gene_comes_before_a_trait_of_the_same_symbol(loader):
     assert answer(loader.matcher("human").match(["MMD2"])[0]) == ("matched", "symbol", [221938])
 
 
+def test_word_order_is_free_but_that_of_numbers_is_not(loader):
+    names = ["receptor for interleukin 1, type II", "interleukin 2 receptor type 1"]
+    reworded, renumbered = map(answer, loader.matcher("human").match(names))
+    assert reworded == ("matched", "alias", [7850]) != renumbered
+
+
 def test_doubtful_names_are_never_matched(loader):
     names = [
         "p40",

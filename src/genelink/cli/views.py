@@ -92,9 +92,10 @@ def _why(evidence: Evidence) -> str:
 def _highlighted(document: Document) -> Text:
     text, done = Text(), 0
     for mention in document.mentions:
-        text.append(printable(document.text[done : mention.start]))
-        text.append(printable(mention.text), _style(mention))
-        done = mention.end
+        start = max(done, mention.start)  # Given spans may overlap.
+        text.append(printable(document.text[done:start]))
+        text.append(printable(document.text[start : mention.end]), _style(mention))
+        done = max(done, mention.end)
     return text.append(printable(document.text[done:].rstrip()))
 
 

@@ -51,7 +51,7 @@ def pipe(
 
 
 def _submit(pool: ProcessPoolExecutor, options: dict[str, Any], batch: list[Document]) -> _Job:
-    texts = [replace(document, extras={}) for document in batch]
+    texts = [replace(d, extras={"entities": d.extras.get("entities", ())}) for d in batch]
     return batch, submit(pool, _find_mentions, options, texts)
 
 

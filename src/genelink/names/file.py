@@ -15,7 +15,7 @@ from genelink.formats.tables.rows import Row, tables_of
 from genelink.kb.history import WITHDRAWN
 from genelink.kb.store import GeneTable
 from genelink.names.dates import symbols_behind
-from genelink.names.lookup import Lookup, gene_id_in, species_rank
+from genelink.names.lookup import Lookup, gene_id_in
 from genelink.names.own import OwnName, OwnNames
 from genelink.text.keys import name_key
 
@@ -196,14 +196,7 @@ class _Resolver:
         if len(rivals) > 1 and (species or not official):
             listed = ", ".join(f"{table.symbol(row)} ({table.ids[row]})" for row in rows[:5])
             raise _Problem(f"{gene!r} may mean {listed}. Write the ID of the one that you mean.")
-        if species:
-            return rows[:1]
-        orthologs = table.orthologs(rows[0]).tolist()
-        orthologs.sort(key=lambda row: species_rank(table.taxa.item(row)))
-        by_taxon: dict[int, int] = {}
-        for row in (rows[0], *orthologs):
-            by_taxon.setdefault(table.taxa.item(row), row)
-        return list(by_taxon.values())
+        return rows[:1] if species else lookup.with_orthologs(rows[0])
 
 
 def _checked_name(spelling: str) -> str:

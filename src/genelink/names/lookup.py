@@ -9,7 +9,7 @@ from functools import cached_property
 
 from genelink.kb.species import MODEL_SPECIES
 from genelink.kb.store import GeneTable, GeneType, NameEntry, NameKind
-from genelink.text.keys import bag_key, name_key
+from genelink.text.keys import bag_key, name_key, name_terms
 
 _GENE_ID = re.compile(
     r"(?:(?:ncbi[ _]?gene|entrez(?:[ _]?gene)?|gene[ _]?id|loc)[:\s]*)?(\d{1,10})(?:\.0+)?",
@@ -27,6 +27,11 @@ def gene_id_in(text: str) -> int | None:
     """The number of `7157`, `7157.0`, `GeneID:7157` or `LOC7157`."""
     found = _GENE_ID.fullmatch(text)
     return int(found[1]) if found else None
+
+
+def _numbers(name: str) -> list[str]:
+    """Their order matters: `member 1 pseudogene 5` is not `member 5 pseudogene 1`."""
+    return [term for term in name_terms(name) if term.isdigit()]
 
 
 def species_rank(taxon: int) -> tuple[int, int]:
@@ -60,12 +65,23 @@ class Lookup:
     def reworded(self, name: str, taxa: Container[int]) -> list[int]:
         """The genes that have these words as a name, in any order and with any filler."""
         entries = self._table.by_bag(bag_key(name)) if " " in name else []
-        return self.rows(entry for entry in entries if self._taxa[entry.row] in taxa)
+        numbers = _numbers(name)
+        return self.rows(
+            e for e in entries if self._taxa[e.row] in taxa and _numbers(e.name) == numbers
+        )
 
     def cross_referenced(self, identifier: str) -> list[int]:
         """The genes of an HGNC, Ensembl or UniProt ID."""
         found = _XREF.fullmatch(identifier.upper())
         return self._by_xref.get(found[found.lastindex or 0], []) if found else []
+
+    def with_orthologs(self, row: int) -> list[int]:
+        """A gene, and then one ortholog in each other species."""
+        orthologs = self._table.orthologs(row).tolist()
+        by_taxon: dict[int, int] = {}
+        for each in (row, *sorted(orthologs, key=lambda r: species_rank(self._taxa[r]))):
+            by_taxon.setdefault(self._taxa[each], each)
+        return list(by_taxon.values())
 
     def rows(self, entries: Iterable[NameEntry]) -> list[int]:
         return self.by_fame(entry.row for entry in entries)

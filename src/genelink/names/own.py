@@ -6,11 +6,13 @@ import hashlib
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from genelink.cache import TextCache
+from genelink.kb.store import GeneTable
+from genelink.names.lookup import Lookup
 from genelink.text.keys import DASHES, fold, name_key
 from genelink.text.parsed import ParsedText
 from genelink.text.tokens import WORD
@@ -23,7 +25,7 @@ _PUNCTUATION = re.compile(rf"[^{DASHES}\w\s]")
 class OwnName(NamedTuple):
     name: str
     gene_ids: tuple[int, ...]
-    """None if the name is blocked. Those of one species all count, as in a complex."""
+    """Empty if the name is blocked. Those of one species all count, as in a complex."""
 
     def is_written_as(self, text: str) -> bool:
         """For a text with the same key. Short names of letters alone are often words, too."""
@@ -106,6 +108,17 @@ class OwnNames:
     def _is_prefix(self, key: str) -> bool:
         at = bisect_left(self._keys, key)
         return at < len(self._keys) and self._keys[at].startswith(key)
+
+
+def ortholog_names(table: GeneTable, gene_ids: Mapping[str, int]) -> OwnNames:
+    """Names that each stand for a gene or its ortholog. Genes that the table lacks are left out."""
+    lookup = Lookup(table)
+    rows = {name: table.row(table.history.current(gene)) for name, gene in gene_ids.items()}
+    return OwnNames(
+        OwnName(name, tuple(map(table.ids.item, lookup.with_orthologs(row))))
+        for name, row in rows.items()
+        if row is not None
+    )
 
 
 def _with_closing_marks(text: str, end: int, name: str) -> int:

@@ -12,11 +12,12 @@ from genelink.formats import Entity
 from genelink.inference import open_session
 from genelink.kb.history import History
 from genelink.kb.store import GeneTable
+from genelink.link.learned.usage import Usage
 from genelink.manifest import BUNDLE
 from genelink.recognize.neural.batch import Batch
 from genelink.recognize.neural.features import Featurizer
 from genelink.text.parsed import ParsedText
-from genelink.train.finetune.corpus import LabelTypes, relabel, split
+from genelink.train.finetune.corpus import LabelTypes, relabel, settled_names, split
 
 torch = pytest.importorskip("torch")
 SYMBOLS = "TP53 EGFR BRCA1 KRAS MYC PTEN AKT1 JAK2 STAT3 MDM2 CDK4 RB1 SOX2 TNF IL6 ATM".split()
@@ -59,6 +60,16 @@ def test_the_user_says_which_types_are_genes(tmp_path):
         relabel([Document("a")], types, History(tmp_path))
 
 
+def test_only_names_of_one_steady_meaning_are_settled():
+    uses = {"Zorpin": [5728, 5728, 19211], "Blorp": [5728] * 3 + [7157], "Twice": [5728] * 2}
+    documents = [
+        Document(name, mentions=[Mention(0, len(name), name, "Gene", [Gene(gene, "", 0, 1.0)])])
+        for name, genes in (uses | {"EGFR": [5728] * 3}).items()
+        for gene in genes
+    ]
+    assert settled_names(documents, GeneTable()) == {"Zorpin": 5728}
+
+
 def test_no_text_is_both_trained_on_and_held_out():
     documents = [Document(f"a{n % 20}", mentions=[Mention(0, 1, "a")]) for n in range(40)]
     training, held_out = split(documents, 0.25, 0)
@@ -94,6 +105,7 @@ def test_the_model_learns_the_corpus_s_spans_and_names(trained):
     pipeline = genelink.load(model=model)
     first, second = pipeline.annotate("Zorpin binds the NOTCH1 promoter in patients.").mentions
     assert ([gene.id for gene in first.genes], second.text) == ([5728], "NOTCH1 promoter")
+    assert Usage.open(model / "usage.marisa").of_name("zorpin") == [(5728, 12, 0)]
     assert pipeline.provenance != genelink.load().provenance
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from hashlib import sha256
@@ -12,6 +12,10 @@ from genelink.document import Document, Mention
 from genelink.errors import InputError, UsageError
 from genelink.formats.labels import Entity, add_labels
 from genelink.kb.history import WITHDRAWN, History
+from genelink.kb.store import GeneTable
+from genelink.text.keys import name_key
+
+_LEAST_DOCUMENTS, _LEAST_AGREEMENT = 3, 0.9
 
 
 class LabelTypes(NamedTuple):
@@ -68,6 +72,29 @@ def _check_types(documents: Iterable[Document], types: LabelTypes) -> None:
             f"The corpus has no label of the type {absent[0]}. Say which of its types are genes "
             f"with --gene-types, and which are families with --family-types: {listed}."
         )
+
+
+def settled_names(documents: Iterable[Document], table: GeneTable) -> dict[str, int]:
+    """Names that the table lacks, and that nearly always mean one gene or its orthologs.
+
+    The rankers distrust a name that they know from counts alone, so these are linked outright.
+    """
+    uses: dict[str, Counter[int | None]] = defaultdict(Counter)
+    for document in documents:
+        meanings = {
+            (" ".join(m.text.split()), table.row(m.genes[0].id) if len(m.genes) == 1 else None)
+            for m in document.mentions
+        }
+        for name, row in meanings:
+            uses[name][row] += 1
+    settled = {}
+    for name, counts in uses.items():
+        rows = sorted((row for row in counts if row is not None), key=lambda r: (-counts[r], r))
+        agreeing = sum(counts[row] for row in rows if table.groups[row] == table.groups[rows[0]])
+        is_settled = agreeing >= max(_LEAST_DOCUMENTS, _LEAST_AGREEMENT * counts.total())
+        if is_settled and name_key(name) and not table.has_name(name):
+            settled[name] = table.ids.item(rows[0])
+    return settled
 
 
 def split(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import logging
 import math
 import shutil
@@ -23,7 +24,7 @@ from genelink.manifest import Source, fingerprint, replacing_folder, write_manif
 from genelink.recognize.neural import recognizer
 from genelink.recognize.neural.batch import Batch
 from genelink.recognize.neural.features import Featurizer
-from genelink.train.finetune.corpus import LabelTypes, relabel, split
+from genelink.train.finetune.corpus import LabelTypes, relabel, settled_names, split
 from genelink.train.finetune.weights import restore_learner
 from genelink.train.learned.cases import count_uses
 from genelink.train.neural.examples import ncbi_examples
@@ -71,6 +72,8 @@ class Tuner:
             if any(mention.genes for document in training for mention in document.mentions):
                 uses = count_uses(base.table, training)
                 Usage.count(uses, Counter()).save(folder / tuned.USAGE)
+            names = json.dumps(settled_names(training, base.table), indent=1, sort_keys=True)
+            (folder / tuned.NAMES).write_text(names + "\n", encoding="utf-8")
             write_manifest(folder, tuned.PART, tuned.FORMAT_VERSION, sources, **settings)
             if held_out:
                 after = Loader(self.bundle, kb=self.kb, model=folder)

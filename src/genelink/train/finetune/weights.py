@@ -46,4 +46,4 @@ def restore_learner(folder: Path) -> Learner:
 
 
 def _reordered(gates: Tensor) -> Tensor:
-    return gates.unflatten(0, (4, -1))[_GATE_ORDER].flatten(0, 1)
+    return torch.cat([gates.chunk(4)[gate] for gate in _GATE_ORDER])
