@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Set
 from enum import IntEnum
 from itertools import accumulate, chain
+from sys import intern
 from typing import NamedTuple
 from zlib import crc32
 
@@ -32,6 +33,7 @@ _GENUS = re.compile(r"\W?[A-Z](?:[a-z]{2,}|\.)")
 _BAND = re.compile(r"(?<![^\W_])(?:\d{1,2}|[XY])[pq]\d{1,2}")
 _GENOTYPE = re.compile(r"(?:[-−+]|fl|flox)/(?:[-−+]|fl)")
 _LONGEST_SPECIES_NAME = 4
+_CLOSERS = ".,;:)"
 
 
 class CueKind(IntEnum):
@@ -98,7 +100,7 @@ class CueScanner:
         """`not_species` lists keys in the taxonomy that text mostly uses in another sense."""
         self._table = table
         self._not_species = not_species
-        self._chunks = TextCache(self._describe, size=100_000)
+        self._chunks = TextCache(self._describe, size=80_000)
 
     def scan(self, text: str) -> Scan:
         pieces = text.replace("\n", " ").split(" ")
@@ -160,17 +162,22 @@ class CueScanner:
             yield index, index, cue
 
     def _describe(self, chunk: str) -> _Chunk:
+        bare = chunk.rstrip(_CLOSERS)
+        if bare != chunk and len(bare) > 2:
+            described = self._chunks[bare]  # shared with the word alone, which saves memory too
+            if not described.may_be_genus:
+                return described
         key = name_key(chunk)
         cue, topics = None, []
         for word in WORD.finditer(chunk):
-            if word_key := name_key(word[0]):
+            if word_key := key if word[0] == chunk else name_key(word[0]):
                 found = self._word_cue(word[0], word_key)
                 if found and not cue:
                     cue = Cue(*word.span(), *found)
                 if not found or found[1] == CueKind.CELL_LINE:
                     topics.append(crc32(word_key.encode()) % TOPIC_BUCKETS)
         may_be_genus = bool(_GENUS.fullmatch(chunk))
-        terms = (*name_terms(chunk), *_BAND.findall(chunk))
+        terms = (*map(intern, name_terms(chunk)), *_BAND.findall(chunk))
         return _Chunk(terms, tuple(topics), may_be_genus or bool(cue), key, cue, may_be_genus)
 
     def _word_cue(self, word: str, key: str) -> tuple[int, CueKind] | None:

@@ -13,13 +13,13 @@ from typing import NamedTuple
 
 from genelink.link.learned.candidates import Lookup, NameFeatures
 from genelink.link.learned.groups import Group, GroupFeatures
-from genelink.link.learned.matches import NO_MATCH, Level, MatchFeatures
+from genelink.link.learned.matches import NO_MATCH, MatchFeatures
 from genelink.link.learned.reading import Reading
 from genelink.link.learned.species import TaxonEvidence
 from genelink.link.profiles import Profiles
 
 Row = tuple[float, ...]
-_LEAST_PRIOR = 0.004
+_LEAST_PRIOR = 0.012
 
 
 class _OtherForm(NamedTuple):
@@ -123,23 +123,31 @@ def group_rows(reading: Reading, profiles: Profiles) -> Iterator[list[Row]]:
             surely_named.update(lookup.close_groups)
         for number in lookup.close_groups[:1]:
             stems[lookup.matches[number].group.stem].add(number)
-    priors, terms = reading.taxon_priors, reading.scan.terms
+    priors = [pair for pair in reading.taxon_priors.items() if pair[1] > _LEAST_PRIOR / 4]
+    terms = reading.scan.terms
 
     for sense in reading.senses:
         own_cosines = [-1.0 if isnan(c := next(cosines)) else c for _ in sense.groups]
         best_cosine = max(own_cosines)
         close = sense.lookup.close_groups
-        weights = {sense.attached.taxon: 1.0} if sense.attached else priors
+        weights = [(sense.attached.taxon, 1.0)] if sense.attached else priors
         lead = sense.lead_lookup
         other = sense.long_lookup if lead is sense.lookup else sense.lookup
+        long_matches = sense.long_lookup.matches if sense.long_lookup else {}
         rows = []
         for group, cosine in zip(sense.groups, own_cosines, strict=True):
             match = lead.matches.get(group.number)
-            hits = next(found.hits for found in sense.matches(group) if found)
+            hits = (sense.lookup.matches.get(group.number) or long_matches[group.number]).hits
             news = group.terms - sense.lookup.terms
             in_text = len(news & terms)
             is_close = group.number in close
             paralogs = stems.get(group.stem, ())
+            has_gene = has_name = has_symbol = 0.0
+            for taxon, weight in weights:
+                has_gene += weight * (taxon in group.members)
+                if taxon in hits:
+                    has_name += weight
+                    has_symbol += weight * hits[taxon].is_symbol
             context = _Context(
                 cosine,
                 best_cosine - cosine,
@@ -149,9 +157,9 @@ def group_rows(reading: Reading, profiles: Profiles) -> Iterator[list[Row]]:
                 named.get(group.number, 0) - is_close,
                 surely_named.get(group.number, 0) - (is_close and len(close) == 1),
                 len(paralogs) - (group.number in paralogs),
-                sum([p for taxon, p in weights.items() if taxon in group.members]),
-                sum([p for taxon, p in weights.items() if taxon in hits]),
-                sum([p for taxon, p in weights.items() if taxon in hits and hits[taxon].is_symbol]),
+                has_gene,
+                has_name,
+                has_symbol,
                 sense.is_part,
             )
             rows.append(
@@ -207,6 +215,10 @@ def taxon_rows(reading: Reading) -> Iterator[dict[int, Row]]:
         )
         if taxa.isdisjoint(group.members):
             taxa.update(group.members)
+        in_sentence = [taxon for _, near in around for taxon in near]
+        alone = [min(near) for _, near in around if len(near) == 1]
+        uncued = sum([not near for _, near in around])
+        cued_last = [last.taxon for last, _ in around if last]
         rows = {}
         for taxon in sorted(taxa.intersection(priors)):
             hit, long_hit = hits.get(taxon), long_hits.get(taxon)
@@ -220,15 +232,15 @@ def taxon_rows(reading: Reading) -> Iterator[dict[int, Row]]:
                 attachments.get((group.number, taxon), 0) - (attached == taxon),
                 prefixed == taxon,
                 prefixed not in (None, taxon),
-                sum([taxon in near for _, near in around]) / len(around),
-                sum([len(near) > (taxon in near) for _, near in around]) / len(around),
-                sum([last is not None and last.taxon == taxon for last, _ in around]) / len(around),
-                hit.level if hit else Level.NONE,
-                features.level - (hit.level if hit else Level.NONE),
+                in_sentence.count(taxon) / len(around),
+                1 - (uncued + alone.count(taxon)) / len(around),
+                cued_last.count(taxon) / len(around),
+                hit.level if hit else 0,
+                features.level - (hit.level if hit else 0),
                 hit is not None and hit.is_symbol,
                 hit is not None and hit.same_case,
                 features.same_case and not (hit and hit.same_case),
-                long_hit.level if long_hit else Level.NONE,
+                long_hit.level if long_hit else 0,
                 labelled / (features.labelled_uses + 1),
                 mined / (features.mined_uses + 1),
                 sense.lookup.features.letter_case,

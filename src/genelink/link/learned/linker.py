@@ -12,7 +12,7 @@ from genelink.link.learned.candidates import CandidateFinder
 from genelink.link.learned.cues import CueScanner
 from genelink.link.learned.matches import Level
 from genelink.link.learned.ranking import Scorer
-from genelink.link.learned.reading import Reading, Sense
+from genelink.link.learned.reading import Reading, Sense, may_be_gene
 from genelink.link.learned.species import WordModel, taxon_evidence
 from genelink.link.learned.usage import Usage
 from genelink.link.profiles import Context, Profiles
@@ -80,7 +80,10 @@ class LearnedLinker:
         self, texts: Sequence[ParsedText], spans: Sequence[Sequence[Span]]
     ) -> list[list[list[Gene]]]:
         readings = self.judge(texts, spans)
-        return [self.genes(readings[n]) if n in readings else [] for n in range(len(texts))]
+        return [
+            self.genes(readings[index]) if index in readings else [[] for _ in found]
+            for index, found in enumerate(spans)
+        ]
 
     def judge(
         self, texts: Sequence[ParsedText], spans: Sequence[Sequence[Span]]
@@ -89,7 +92,7 @@ class LearnedLinker:
         readings = {
             index: self.reader.read(text, found)
             for index, (text, found) in enumerate(zip(texts, spans, strict=True))
-            if found
+            if any(map(may_be_gene, found))
         }
         self.judge_readings(list(readings.values()))
         return readings

@@ -12,7 +12,7 @@ from genelink.kb.store import NameEntry, NameKind
 from genelink.link.learned.groups import Group
 from genelink.text.keys import name_terms
 
-MAX_GROUPS = 10
+MAX_GROUPS = 6
 
 
 class Level(IntEnum):

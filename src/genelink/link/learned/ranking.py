@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence, Set
-from itertools import chain, islice
+from itertools import chain, islice, starmap
 from math import exp
+from operator import mul
+from struct import Struct
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,10 +20,13 @@ Scorer = Callable[[NDArray[np.float32]], NDArray[np.float32]]
 
 _NAMED_SPECIES_PENALTY = 2.5
 """How much a species that the user excluded loses, in log odds, if the text names it."""
+_QUALIFIER_BONUS = 3.0
+"""What `zebrafish` adds in `zebrafish tp53`. The corpora often overrule it; readers don't."""
 
 
 def as_matrix(rows: Sequence[Row]) -> NDArray[np.float32]:
-    return np.fromiter(chain.from_iterable(rows), np.float32).reshape(len(rows), -1)
+    values = bytearray().join(starmap(Struct(f"{len(rows[0])}f").pack, rows))  # faster than NumPy
+    return np.frombuffer(values, np.float32).reshape(len(rows), -1)
 
 
 def _scores(scorer: Scorer, rows: Iterable[Iterable[Row]]) -> Iterable[float]:
@@ -40,7 +45,7 @@ def weigh_species(reading: Reading, weights: Sequence[float], wanted: Set[int] |
     evidence = reading.taxon_evidence
     named = {cue.taxon for cue in reading.cues if cue.is_name}
     taxa = [taxon for taxon in evidence if wanted is None or taxon in wanted or taxon in named]
-    scores = (np.array([evidence[taxon] for taxon in taxa]) * weights).sum(1).tolist()
+    scores = [sum(map(mul, evidence[taxon], weights)) for taxon in taxa]
     reading.taxon_priors = _chances(dict(zip(taxa, scores, strict=True)), wanted)
 
 
@@ -72,7 +77,10 @@ def rank_taxa(readings: Sequence[Reading], scorer: Scorer, wanted: Set[int] | No
     options = [rows for reading in readings for rows in taxon_rows(reading)]
     scores = _scores(scorer, (rows.values() for rows in options))
     for sense, rows in zip(senses, options, strict=True):
-        sense.taxon_chances = _chances(dict(zip(rows, scores, strict=False)), wanted)
+        odds = dict(zip(rows, scores, strict=False))
+        if sense.is_qualified and sense.attached and sense.attached.taxon in odds:
+            odds[sense.attached.taxon] += _QUALIFIER_BONUS
+        sense.taxon_chances = _chances(odds, wanted)
 
 
 def judge(readings: Sequence[Reading], scorer: Scorer) -> None:

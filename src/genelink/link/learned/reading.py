@@ -23,7 +23,8 @@ _AFTER_NAME = re.compile(
     r"[\s()/+-]{0,7}(?:(?:gene|protein|mutant|null|knockout|KO|deficient|transgenic)s?\s){0,2}"
     r"(?:(?:in|from|of)\s(?:the\s)?)?"
 )
-_NEAR = 40
+_NEAR, _TOUCHING = 40, 3
+_SURE_FAMILY = 0.93
 _BYSTANDERS = (CueKind.REAGENT, CueKind.HOST)
 
 
@@ -43,6 +44,8 @@ class Sense:
     """Indexes into the document's spans."""
     places: list[int] = field(default_factory=list)
     """Its position in each of those spans, which matters in an enumeration."""
+    is_qualified: bool = False
+    """Whether nothing stands between the attached species and the name: `zebrafish tp53`."""
     groups: list[Group] = field(default_factory=list)
     # The stages of ranking fill in the rest.
     group_rows: list[tuple[float, ...]] = field(default_factory=list)
@@ -152,6 +155,8 @@ class Reading:
         long_forms, short_forms = self._definitions(parsed)
         found: dict[str, list[tuple[int, int, str, bool, Cue | None]]] = {}
         for index, span in enumerate(self.spans):
+            if not may_be_gene(span):
+                continue
             whole = self.text[span.start : span.end]
             parts = finder.lookups[whole].parts
             cue = self._attached_cue(span)
@@ -163,7 +168,7 @@ class Reading:
             cues = {cue.taxon: cue for *_, cue in uses if cue}
             by_taxon: dict[int | None, Sense] = {}
             taxa = self._local_taxa([(self.spans[index], cue) for index, *_, cue in uses])
-            for (index, place, name, is_part, _), taxon in zip(uses, taxa, strict=True):
+            for (index, place, name, is_part, cue), taxon in zip(uses, taxa, strict=True):
                 if taxon not in by_taxon:
                     attached = None if taxon is None else cues.get(taxon)
                     sense = Sense(name, finder.lookups[name], attached, is_part=is_part)
@@ -171,8 +176,14 @@ class Reading:
                     by_taxon[taxon] = sense
                 by_taxon[taxon].spans.append(index)
                 by_taxon[taxon].places.append(place)
+                if cue and cue.start < self.spans[index].end:
+                    by_taxon[taxon].is_qualified |= self.spans[index].start - cue.end < _TOUCHING
             senses += by_taxon.values()
         return [sense for sense in senses if sense.groups]
+
+
+def may_be_gene(span: Span) -> bool:
+    return span.family_share < _SURE_FAMILY
 
 
 def _spelling(name: str) -> str:

@@ -119,7 +119,7 @@ def guesses(name: str, *, boldly: bool) -> Iterator[tuple[str, Rewrite]]:
     """Spellings that may well be another gene's: Akt1 for Akt and, boldly, CCND1 for CCDN1."""
     if name[-1:].isalpha():
         yield f"{name} 1", Rewrite.FIRST_MEMBER
-    if not boldly:
+    if not boldly or not name_key(name):
         return
     yield f"{name} A", Rewrite.FIRST_MEMBER
     if found := _STEM.fullmatch(name):

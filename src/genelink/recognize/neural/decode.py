@@ -23,7 +23,7 @@ TAGS: dict[Guideline, slice] = {
 _FLOOR = 0.02
 _LEAST_SCORE = {"ncbi": 0.15, "bc2gm": 0.5}
 _FIRM_SCORE = 0.5
-_HOPELESS_LEAD = 5.0
+_HOPELESS_LEAD = 3.5
 
 
 def _hopeful_sentences(scores: NDArray[Any], starts: Ints) -> tuple[Ints, Ints]:
