@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-import lzma
 import tarfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -66,9 +65,8 @@ def pubtator(data: Path, name: str) -> list[Document]:
 def machine_labelled(data: Path) -> list[Document]:
     """Abstracts with the labels that PubTator's own models gave them."""
     path = data / "text" / "pubtator-machine-labels.pubtator.xz"
-    with lzma.open(path) as stream:
-        source = formats.Source(stream, str(path), lambda record: log.debug("%s", record), None)
-        return _counting_drops(path.name, formats.read(source, "pubtator"))
+    documents = formats.read_documents(path, report=lambda record: log.info("%s", record))
+    return _counting_drops(path.name, documents)
 
 
 def jnlpba(data: Path) -> list[Document]:
@@ -91,7 +89,8 @@ def bioid(data: Path) -> list[Document]:
     for name, content in sorted(_members(data / "train" / "bioid-captions.tar.xz")):
         if not name.endswith(".xml"):
             continue
-        text, labels = "", []
+        text = ""
+        labels: list[Entity] = []
         for passage in ElementTree.fromstring(content).iter("passage"):
             caption = passage.findtext("text", "")
             if caption not in text:

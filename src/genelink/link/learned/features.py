@@ -134,7 +134,7 @@ def group_rows(reading: Reading, profiles: Profiles) -> Iterator[list[Row]]:
         lead = sense.lead_lookup
         other = sense.long_lookup if lead is sense.lookup else sense.lookup
         long_matches = sense.long_lookup.matches if sense.long_lookup else {}
-        rows = []
+        rows: list[Row] = []
         for group, cosine in zip(sense.groups, own_cosines, strict=True):
             match = lead.matches.get(group.number)
             hits = (sense.lookup.matches.get(group.number) or long_matches[group.number]).hits

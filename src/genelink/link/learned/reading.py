@@ -162,7 +162,7 @@ class Reading:
             cue = self._attached_cue(span)
             for place, name in enumerate(parts or [short_forms.get(_spelling(whole), whole)]):
                 found.setdefault(_spelling(name), []).append((index, place, name, bool(parts), cue))
-        senses = []
+        senses: list[Sense] = []
         for spelling, uses in found.items():
             # A name keeps one sense unless the text itself gives it to two species.
             cues = {cue.taxon: cue for *_, cue in uses if cue}

@@ -60,7 +60,7 @@ def make_cases(
 
 def count_uses(table: GeneTable, documents: Iterable[Document]) -> Counts:
     """In how many documents each name has each gene. Enumerations and complexes are left out."""
-    uses = set()
+    uses: set[tuple[str | None, str, int]] = set()
     for document in documents:
         for mention in document.mentions:
             ids = [gene.id for gene in mention.genes] if mention.type == "Gene" else [NO_GENE]

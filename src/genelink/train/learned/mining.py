@@ -17,7 +17,7 @@ def mine_uses(table: GeneTable, reading: Reading, curated: Set[int]) -> set[tupl
 
     `curated` holds the human genes that gene2pubmed links to the text.
     """
-    uses = set()
+    uses: set[tuple[str, int]] = set()
     for sense in reading.senses:
         if gene_id := _vouched_gene(table, sense, curated):
             names = [sense.name, sense.long_form] if _is_defined(sense) else [sense.name]

@@ -45,7 +45,7 @@ class SpeciesFitter:
         folds = np.array([case.fold for case in self._cases])
         for fold in range(FOLDS):
             model = self._fit_words(offsets, folds != fold)
-            for index in np.flatnonzero(folds == fold):
+            for index in np.flatnonzero(folds == fold).tolist():
                 evidence = self._readings[index].taxon_evidence
                 for taxon, score in model.scores(self._readings[index].scan.topics).items():
                     evidence[taxon] = TaxonEvidence._make(evidence[taxon])._replace(habit=score)
@@ -69,7 +69,7 @@ class SpeciesFitter:
         def loss(weights: Floats) -> tuple[float, Floats]:
             value, errors = _cross_entropy(rows @ weights, self._targets)
             pull = _EVIDENCE_PENALTY * weights
-            return value + pull @ weights / 2, np.einsum("dt,dtf->f", errors, rows) + pull
+            return value + float(pull @ weights) / 2, np.einsum("dt,dtf->f", errors, rows) + pull
 
         return np.asarray(minimize(loss, np.zeros(rows.shape[2]), jac=True, method="L-BFGS-B").x)
 
@@ -84,7 +84,7 @@ class SpeciesFitter:
             scores[:, columns] += words @ flat.reshape(-1, len(columns))
             value, errors = _cross_entropy(scores, targets)
             pull = _WORD_PENALTY * flat
-            return value + pull @ flat / 2, (words.T @ errors[:, columns]).ravel() + pull
+            return value + float(pull @ flat) / 2, (words.T @ errors[:, columns]).ravel() + pull
 
         start = np.zeros(len(used) * len(columns))
         fitted = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 25}).x

@@ -65,7 +65,8 @@ class Network(nn.Module):
     def refine(self, inputs: dict[str, Tensor], tokens: Tensor, *states: Tensor) -> Tensor:
         hidden = self.merge(self._drop(torch.cat(states, 1))) + tokens / 4
         first_use = inputs["first_use"]
-        totals = _SumRows.apply(hidden * inputs["use_share"].to(hidden.dtype), first_use)
+        shares = hidden * inputs["use_share"].to(hidden.dtype)
+        totals = _SumRows.apply(shares, first_use)  # type: ignore[no-untyped-call]
         others = torch.cat((_take(totals, first_use), _take(hidden, inputs["definition"])), 1)
         hidden = hidden + self.elsewhere(self._drop(others)).relu()
         hidden = hidden + self.near(_take(self._drop(hidden), inputs["near"]).flatten(1)).relu()

@@ -1,4 +1,4 @@
-"""Runs the papers' experiments and writes their tables."""
+"""Runs the papers' experiments and the default pipeline's, and writes their tables."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from genelink.errors import UsageError
-from genelink.train.reproduce import dictionary, ensemble, normalizer
+from genelink.train.learned.stages import read_mined
+from genelink.train.reproduce import default, default_ablation, dictionary, ensemble, normalizer
 from genelink.train.reproduce.report import Table
 from genelink.train.stages import Build
 
@@ -26,10 +27,17 @@ def _normalizer(build: Build, out: Path) -> list[Table]:
     return normalizer.reproduce(build.data, _scratch(build), build.table, sources, build.out, out)
 
 
+def _ablation(build: Build, out: Path) -> list[Table]:
+    build.ensure("mined")
+    return default_ablation.reproduce(build.learned_trainer(), read_mined(build.folder("mined")))
+
+
 EXPERIMENTS: dict[str, Callable[[Build, Path], list[Table]]] = {
     "ensemble": _ensemble,
     "dictionary": _dictionary,
     "normalizer": _normalizer,
+    "default": lambda build, out: default.reproduce(build.data, out),
+    "ablation": _ablation,
 }
 
 
@@ -45,7 +53,7 @@ def run_experiments(build: Build, names: Sequence[str], out: Path) -> Iterator[P
             f"Unknown experiment {unknown[0]!r}. Choose from: {', '.join(EXPERIMENTS)}."
         )
     build.check_data()
-    if "normalizer" in names:
+    if "normalizer" in names or "ablation" in names:
         build.source_folder()
     out.mkdir(parents=True, exist_ok=True)
     for name in names:
