@@ -157,18 +157,20 @@ def reproduce(
         list[str] | None,
         Argument(
             metavar="[EXPERIMENT]...",
-            help="ensemble (2005), dictionary or normalizer (2012). Default: all three.",
+            help="ensemble (2005), dictionary or normalizer (2012), default (the shipped models) "
+            "or ablation (which retrains them). Default: all.",
         ),
     ] = None,
     sources: Sources = None,
     work: Work = _WORK,
     seed: Seed = 0,
 ) -> None:
-    """Train and score the two papers' systems, and write each table beside the paper's.
+    """Score the two papers' systems and the default one, beside the published figures.
 
     \b
     Examples:
       genelink reproduce normalizer --data corpora/ -o tables/
+      genelink reproduce default --data corpora/ -o tables/
     """
     with needs_extra("train", "Reproducing the papers"):
         from genelink.train.reproduce.experiments import EXPERIMENTS, run_experiments
