@@ -96,3 +96,14 @@ def test_any_object_is_read_or_reported(fields):
 def test_mentions_of_another_shape_cost_no_document(mentions):
     [document], bad = read(json.dumps({"text": "abc", "mentions": mentions}))
     assert (document.mentions, bad) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("title", "abstract"),
+    [("title", "abstractText"), ("ArticleTitle", "abstract"), ("TI", "AB"), ("Title", "summary")],
+)
+def test_a_title_and_an_abstract_may_be_named_as_in_a_table(title, abstract):
+    record = {"abstract_url": "a/b", title: "Kras.", abstract: "It binds."}
+    [document], bad = read(json.dumps(record))
+    assert (document.text, bad) == ("Kras. It binds.", [])
+    assert document.extras["fields"] == {"abstract_url": "a/b"}

@@ -177,3 +177,29 @@ def test_no_cell_is_a_formula_and_our_tables_read_back(read, write, format, star
     [row] = cells(content, "\t" if format == "tsv" else ",")
     assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in row.values())
     assert texts(read(content)) == [(one_line(text).strip(), one_line(text.strip()))]
+
+
+def test_a_cell_that_reads_like_a_heading_is_not_the_header(read):
+    table = ",Title,Type\n0,Kras.,Article\n1,Myc.,Abstract\n2,Egfr.,Article\n"
+    assert [text for _, text in texts(read(table, "in.csv"))] == ["Kras.", "Myc.", "Egfr."]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        '"","gene","type"\n"1","TP53","rna"\n"2","EGFR","protein"\n',
+        "gene,kind,product\nTP53,rna,none\nEGFR,gene,protein\n",
+        "Gene,my hits\n\nrank,gene,score\n1,TP53,2\n2,EGFR,1\n",
+        "TP53, EGFR,\n",
+    ],
+)
+def test_a_list_loses_no_name(table, tmp_path):
+    (tmp_path / "in.csv").write_text(table)
+    cells = formats.read_column(tmp_path / "in.csv", usual_names=["gene", "protein"])
+    assert [cell.value for cell in cells] == ["TP53", "EGFR"]
+
+
+@pytest.mark.parametrize("name", ["Abstract (English)", "Brief summary", "Body"])
+def test_an_abstract_under_another_name_is_not_passed_over(read, name):
+    table = f"PMID,Title,Has abstract,Antibody,{name}\n11,Kras.,yes,anti Kras,It binds.\n"
+    assert texts(read(table, "in.csv")) == [("11", "Kras. It binds.")]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from typing import Any
 
 from genelink.document import Document, Gene, Mention, Passage
@@ -12,6 +12,7 @@ from genelink.formats.json_stream import DECODER, REMARK, check_depth, json_faul
 from genelink.formats.labels import Entity, add_labels, other_entities, titled
 from genelink.formats.passages import from_columns
 from genelink.formats.source import MalformedError, Source
+from genelink.formats.tables import header
 
 FORMAT_VERSION = 1
 """Of the records that are written here and as Parquet. Adding a field doesn't change it."""
@@ -119,6 +120,8 @@ def _document(fields: dict[str, Any], source: Source) -> Document:
             raise MalformedError(f'"{name}" must be a string.')
         return value
 
+    if not source.text_columns and spelled("text") not in fields:
+        spelling = _unusual_spellings(fields, spelling.keys()) | spelling
     names = source.text_columns or ("text", "title", "abstract")
     if not any(spelled(name) in fields for name in names):
         listed = " or ".join(f'"{name}"' for name in names)
@@ -137,6 +140,18 @@ def _document(fields: dict[str, Any], source: Source) -> Document:
     if fields:
         document.extras["fields"] = fields
     return document
+
+
+def _unusual_spellings(fields: dict[str, Any], known: Set[str]) -> dict[str, str]:
+    """A title or an abstract may have any name that a table's column may: `abstractText`."""
+    if {"title", "abstract"} <= known:
+        return {}
+    texts = {header.normal(name): name for name, value in fields.items() if isinstance(value, str)}
+    titles = [texts[name] for name in header.TITLE if name in texts]
+    abstracts = [texts[name] for name in header.ABSTRACT if name in texts]
+    if titles:
+        abstracts += [n for n in texts.values() if header.may_name_abstract(n) and " " in fields[n]]
+    return {role: found[0] for role, found in (("title", titles), ("abstract", abstracts)) if found}
 
 
 def _take_structure(document: Document, fields: dict[str, Any]) -> None:

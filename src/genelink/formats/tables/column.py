@@ -43,6 +43,10 @@ def column_cells(
         if at is None and not column:
             filled = {n for row in body.head for n, cell in enumerate(row.cells) if cell.strip()}
             at = filled.pop() if len(filled) == 1 else None
+            if at is None and len(body.head) == 1 and not body.columns:  # a list on one line
+                for row in body.rows(0):
+                    yield from (Cell(row.number, c.strip()) for c in row.cells if c.strip())
+                return
         if at is not None:
             cells = (Cell(row.number, row.cells[at].strip()) for row in body.rows(at))
             yield from (cell for cell in cells if cell.value)

@@ -80,6 +80,8 @@ class _Layout:
         title, abstract = body.position(*header.TITLE), body.position(*header.ABSTRACT)
         if (text := body.position(*header.TEXT)) is not None:
             return cls(body, source, [text])
+        if title is not None and abstract is None:
+            abstract = _unusual_abstract(body)
         if title is not None and abstract is not None:
             return cls(body, source, [title, abstract], cited=True)
         only = body.position(*header.ABSTRACT, *header.EXCERPT, *header.TITLE)
@@ -114,6 +116,15 @@ class _Layout:
             return re.sub(r"\D", "", id)  # a spreadsheet showed it with thousands
         whole = id and _WHOLE_NUMBER.fullmatch(id)  # pandas writes a column with gaps as floats
         return whole[1] if whole else id
+
+
+def _unusual_abstract(body: Body) -> int | None:
+    """It must hold words, unlike `Abstract URL` or `Has abstract`."""
+    for at, name in enumerate(body.columns):
+        cells = (row.cells[at].strip() for row in body.head if at < len(row.cells))
+        if header.may_name_abstract(name) and any(" " in cell for cell in cells):
+            return at
+    return None
 
 
 def _value(cell: str) -> str:

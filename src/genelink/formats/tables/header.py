@@ -20,6 +20,8 @@ PMID = ("pmid", "pubmedid", "medlinepmid")
 OTHER_ID = ("doi", "pmcid", "key", "pui", "eid", "accessionnumber")
 TEXT_NAMES = frozenset({*TEXT, *TITLE, *ABSTRACT, *EXCERPT})
 KNOWN_NAMES = TEXT_NAMES | {*OWN_ID, *PMID, *OTHER_ID}
+_ABSTRACT_LIKE = re.compile(r"abstract|summary|^(?:body|content|description|fulltext)$")
+_CAPTION_CELLS = 2
 
 
 def normal(name: str) -> str:
@@ -27,11 +29,25 @@ def normal(name: str) -> str:
 
 
 def find_header(rows: Sequence[Sequence[str]], names: Collection[str]) -> int | None:
-    """The row that has one of these normalized names. A title above it may happen to, as well."""
-    scores = [sum(len(cell) < 200 and normal(cell) in names for cell in row) for row in rows]
-    found = [at for at, score in enumerate(scores) if score]
-    widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    return max(found, key=lambda at: (scores[at], widths[at], -at), default=None)
+    """The row that has one of these normalized names.
+
+    A caption above it may happen to as well, and so may a row below, such as one of type `gene`.
+    """
+    best, most, widest = None, 0, 0
+    for at, row in enumerate(rows):
+        if not (score := sum(len(cell) < 200 and normal(cell) in names for cell in row)):
+            continue
+        # Empty cells count, since R and pandas leave the first column's name out.
+        width = max(number for number, cell in enumerate(row, 1) if cell.strip())
+        may_be_caption = widest <= _CAPTION_CELLS
+        if (score, width) > (most, widest) if may_be_caption else score > most and width > widest:
+            best, most, widest = at, score, width
+    return best
+
+
+def may_name_abstract(name: str) -> bool:
+    """For what stands beside a title under none of the usual names, such as `Abstract (EN)`."""
+    return bool(_ABSTRACT_LIKE.search(normal(name)))
 
 
 def split(line: str, separator: str) -> list[str]:
