@@ -69,6 +69,21 @@ def test_a_list_holds_plurals_and_other_spellings():
         NameList("MCF-7")
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Mouse {PRNP} was cloned.", []),
+        ("We cloned murine\n{PRNP}, and then human {PRNP}.", ["PRNP"]),
+        ("We cloned human and mouse {PRNP}.", ["PRNP"]),
+        ("We cloned human/mouse {PRNP}.", ["PRNP"]),
+        ("As in the mouse, {PRNP} is expressed.", ["PRNP"]),
+        ("We saw a brat {PRNP}.", ["PRNP"]),
+    ],
+)
+def test_a_species_just_before_the_span_rules_out_others(make_linker, symbols, text, expected):
+    assert symbols(make_linker(departures=frozenset({Departure.SPECIES})), text) == expected
+
+
 def test_a_recognizers_family_is_not_linked(make_linker):
     assert make_linker().link([ParsedText("PRNP")], [[Span(0, 4, "FamilyName")]]) == [[[]]]
 

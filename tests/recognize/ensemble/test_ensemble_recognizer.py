@@ -32,6 +32,26 @@ def test_the_shipped_ensemble_finds_names_at_their_offsets(recognize):
     ]
 
 
+@pytest.mark.parametrize("text", ["p53", "Loss of p53", "Amplification of MYC"])
+def test_a_name_is_found_at_the_end_of_a_text_with_no_full_stop(recognize, text):
+    bare, stopped = recognize([text, f"{text}."])
+    assert bare == stopped
+    assert bare[-1].end == len(text)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", " \n  "])
+def test_the_lines_of_a_list_are_not_joined(recognize, line_end):
+    symbols = ["TP53", "BRCA1", "EGFR", "MYC"]
+    text = line_end.join(symbols)
+    assert [text[span.start : span.end] for span in recognize([text])[0]] == symbols
+
+
+def test_a_name_may_wrap_over_a_line(recognize):
+    text = "Serum levels of vascular endothelial\ngrowth factor rose."
+    (spans,) = recognize([text])
+    assert [text[span.start : span.end] for span in spans] == [text[16:-6]]
+
+
 def test_an_answer_does_not_depend_on_its_batch(recognize):
     assert recognize(TEXTS) == [recognize([text])[0] for text in TEXTS]
 

@@ -11,6 +11,7 @@ from genelink.recognize.dictionary.sentence import read_sentences
 from genelink.recognize.neural.crf import BEGIN, END, OUTSIDE, SINGLE
 from genelink.text.parsed import ParsedText
 from genelink.text.tokens import WORD
+from genelink.train import credits
 from genelink.train.dictionary import crf, train_dictionary
 from genelink.train.dictionary.builder import DictionaryBuilder, Supervision
 from genelink.train.dictionary.classes import learn_classes
@@ -89,6 +90,7 @@ def test_a_trained_part_opens_and_finds_new_names(toy, tmp_path):
     assert [text[span.start : span.end] for span in spans if not span.tentative] == [gene, "WWWWW"]
     dictionary = Dictionary(tmp_path / "out")
     assert dictionary.margin(gene) > dictionary.margin(other)
+    assert dictionary.manifest.sources == credits.sources(toy.data, "bc2gm", "text")
 
 
 def test_the_reproduction_scores_each_method_and_each_amount_of_text(toy, tmp_path):

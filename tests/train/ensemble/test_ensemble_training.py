@@ -36,6 +36,7 @@ def test_a_trained_ensemble_is_stored_and_finds_unseen_names(made_up_data, tmp_p
         for name in ("first", "second")
     )
     assert first == second
+    assert [source.name for source in first.sources] == ["GENETAG, BioCreative I task 1A"]
     text = "We cloned WNZ7 kinase from liver. The disease was seen in 30 patients."
     (spans,) = EnsembleRecognizer(tmp_path / "first").recognize([ParsedText(text)])
     assert [text[span.start : span.end] for span in spans] == ["WNZ7 kinase"]

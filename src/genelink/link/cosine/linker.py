@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
@@ -25,6 +26,8 @@ _PASSAGE_LENGTH = 4000
 _PRIOR_EXPONENT = 0.25
 _TYPICAL_PUBLICATIONS = 100
 _CACHED_NAMES = 50_000
+_WORDS_BEFORE = re.compile(r"(?:\b(and|or)\s+|(/)|\b)([A-Za-z]+)\s+$")
+_LOOK_BACK = 40
 
 
 class Filter(StrEnum):
@@ -94,7 +97,7 @@ class CosineLinker:
     def rank(self, name: str, context: str) -> list[Candidate]:
         name = " ".join(name.split())
         vector = self._similarity.context(f"{name} {context}")
-        decisions = self._decide(name, self._long_forms(ParsedText(context)), vector)
+        decisions = self._decide(name, "", self._long_forms(ParsedText(context)), vector)
         return self._candidates(decisions, vector)
 
     def explain(self, text: ParsedText, spans: Sequence[Span]) -> list[list[Candidate]]:
@@ -106,7 +109,7 @@ class CosineLinker:
         long_forms = self._long_forms(text) if spans else {}
         length = len(text.text) // (len(text.text) // _PASSAGE_LENGTH + 1) + 1
         contexts: dict[int, Context] = {}
-        made: dict[tuple[str, int], list[Decision]] = {}
+        made: dict[tuple[str, str, int], list[Decision]] = {}
         decisions: list[list[Decision]] = []
         for span in spans:
             if span.type != "Gene":
@@ -116,9 +119,10 @@ class CosineLinker:
             start = span.start // length * length
             if start not in contexts:
                 contexts[start] = self._similarity.context(text.text[start : start + length])
-            if (name, start) not in made:
-                made[name, start] = self._decide(name, long_forms, contexts[start])
-            decisions.append(made[name, start])
+            species = _species_before(text, span.start)
+            if (key := (name, species, start)) not in made:
+                made[key] = self._decide(name, species, long_forms, contexts[start])
+            decisions.append(made[key])
         return decisions
 
     def _long_forms(self, text: ParsedText) -> dict[str, str]:
@@ -129,7 +133,10 @@ class CosineLinker:
             for found in reversed(text.abbreviations)
         }
 
-    def _decide(self, name: str, long_forms: dict[str, str], context: Context) -> list[Decision]:
+    def _decide(
+        self, name: str, species: str, long_forms: dict[str, str], context: Context
+    ) -> list[Decision]:
+        """`species` is the word for one that stands before the name, if any."""
         matches = self._mapper.map(name, self.settings)
         if not matches and name_key(name) in long_forms:
             matches = [Match(name, "exact", ())]
@@ -139,7 +146,7 @@ class CosineLinker:
             if long_form := long_forms.get(name_key(match.name)):
                 match = self._reconcile(match, long_form)
                 names.append(match.name)
-            if options := self._weigh(self._of_named_species(match, name), context):
+            if options := self._weigh(self._of_named_species(match, species or name), context):
                 margin = max(map(self._margins.__getitem__, names))
                 rejected_by = self._filter(names, margin, options[0])
                 decisions.append(Decision(match, long_form, margin, options, rejected_by))
@@ -232,6 +239,13 @@ class CosineLinker:
             gene.confidence,
             Evidence(option.synonym, decision.match.kind, decision.long_form, None, words),
         )
+
+
+def _species_before(text: ParsedText, start: int) -> str:
+    """NCBI's spans leave out the `rat` of `rat insulin`. The last of a list says too little."""
+    found = _WORDS_BEFORE.search(text.text, max(start - _LOOK_BACK, 0), start)
+    word = found[3].lower() if found and not (found[1] or found[2]) else ""
+    return word if word in SPECIES_WORDS else ""
 
 
 def _excerpt(text: ParsedText, start: int, end: int) -> str:

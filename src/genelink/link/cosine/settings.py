@@ -18,7 +18,7 @@ class Departure(StrEnum):
     SAME_WORDS = "same words"
     """An approximate match must have the name's own content words, in any order."""
     SPECIES = "species"
-    """A name that begins with a species, as `rat insulin` does, is no other species' gene."""
+    """A name that begins with a species or follows one, as in `rat insulin`, is no other's gene."""
     PRIOR = "prior"
     """Weigh each cosine by the gene's number of papers, both to choose and to filter."""
 

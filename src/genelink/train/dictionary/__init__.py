@@ -9,9 +9,10 @@ from pathlib import Path
 from genelink.document import Document
 from genelink.evaluate.biocreative import read_bc2gm
 from genelink.kb.store import GeneTable
-from genelink.manifest import Source, checksum, write_manifest
+from genelink.manifest import write_manifest
 from genelink.recognize.dictionary.crf import Crf
 from genelink.recognize.dictionary.dictionary import FORMAT_VERSION, PART
+from genelink.train import credits
 from genelink.train.dictionary.builder import DictionaryBuilder, Supervision
 from genelink.train.dictionary.classes import learn_classes
 from genelink.train.dictionary.combiner import weigh_signs
@@ -33,17 +34,11 @@ def train_dictionary(
 
 class DictionaryTraining:
     def __init__(self, data: Path, table: GeneTable, vectors: Path, work: Path, seed: int) -> None:
-        corpus = data / "train" / "bc2gm"
-        self._documents = read_bc2gm(corpus)
+        self._documents = read_bc2gm(data / "train" / "bc2gm")
         self._listings = Listings(table)
         self.stream = unlabelled_stream(data, work)
         self._vectors, self._seed = vectors, seed
-        labels = checksum(corpus / "GENE.eval")
-        self._sources = [
-            Source("BioCreative II Gene Mention, training set", "", "public domain", labels),
-            Source("Unlabelled abstracts and paragraphs", "", "publishers' copyright; not shipped"),
-            *table.manifest.sources,
-        ]
+        self._sources = [*credits.sources(data, "bc2gm", "text"), *table.manifest.sources]
 
     def run(self, out: Path) -> DictionaryBuilder:
         """Write the part, and return the builder of its dictionary."""
