@@ -5,6 +5,7 @@ from __future__ import annotations
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -48,6 +49,14 @@ def submit(pool: ProcessPoolExecutor, task: Callable[..., Result], *args: Any) -
         signal.signal(signal.SIGINT, handler)
 
 
+class _WithoutPandas:
+    """pyarrow imports pandas wherever it is installed: 45 MB that no worker has a use for."""
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name=name)
+
+
 def _start_worker(setup: Callable[[], None] | None) -> None:
     def exit_with_parent() -> None:
         """A worker would otherwise wait forever for a parent that was killed."""
@@ -56,5 +65,6 @@ def _start_worker(setup: Callable[[], None] | None) -> None:
             os._exit(1)
 
     threading.Thread(target=exit_with_parent, daemon=True).start()
+    sys.meta_path.insert(0, _WithoutPandas())
     if setup:
         setup()
