@@ -259,3 +259,11 @@ def test_wrong_usage_writes_nothing(bench, args, options, status, message):
     bench.write("a.jsonl", "TP53")
     assert message in bench.run(*args, status=status, **options)
     assert not (bench.folder / "out").exists()
+
+
+def test_a_file_that_the_user_put_among_the_shards_is_never_deleted(bench):
+    bench.write("a.jsonl", "TP53")
+    bench.run()
+    (own := bench.folder / "out" / "current.jsonl").write_text("mine")
+    assert "current.jsonl" in bench.run("--missing", "delete", status=1)
+    assert own.read_text() == "mine"

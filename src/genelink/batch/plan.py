@@ -30,6 +30,12 @@ def make_plan(
 ) -> Plan:
     """Withdraws every shard that is out of date, so that none is read beside newer ones."""
     sizes, receipts, plan = folder.shard_sizes(), folder.receipts(), Plan()
+    if strangers := sorted(sizes.keys() - receipts.keys() - {file.name for file in files}):
+        raise InputError(
+            f"{folder.place} holds files that no run is known to have written, and that would be "
+            f"taken for shards: {some_of([name + folder.extension for name in strangers])}. "
+            "Move them elsewhere."
+        )
     plan.missing = sorted(sizes.keys() - {file.name for file in files if file.stamp})
     if plan.missing and if_missing == "stop":
         raise InputError(
