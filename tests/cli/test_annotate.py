@@ -159,3 +159,10 @@ def test_an_interrupted_stream_leaves_the_older_output(fake, tmp_path, number, w
         process.send_signal(number)
         assert (process.wait(60), process.stderr.read()) == (128 + number, "")
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"out.jsonl": "old"}
+
+
+@pytest.mark.parametrize("args", [["--text", "TP53", "--names", "own.csv"], ["--pmid", "@own.csv"]])
+def test_the_output_never_replaces_a_file_that_an_option_reads(fake, tmp_path, args):
+    (tmp_path / "own.csv").write_text("mine")
+    assert "would replace the input" in fake("annotate", *args, "-o", "own.csv", status=2).stderr
+    assert (tmp_path / "own.csv").read_text() == "mine"

@@ -17,3 +17,10 @@ def test_a_table_shows_overlapping_spans_once(real):
     shown = real("annotate", "--keep-spans", "--to", "table", input=TAGGED).stdout
     assert "TP53 protein binds Zorp1 and EGFR." in shown.splitlines()[1]
     assert shown.splitlines()[1].count("TP53") == 1
+
+
+def test_a_shifted_label_of_another_tool_s_type_is_reported(real):
+    shifted = "1|t|TP53 binds.\n1|a|\n1\t1\t5\tTP53\tProtein\n"
+    said = real("annotate", "--keep-spans", input=shifted, status=3).stderr
+    assert "the label 'TP53' is not the text at 1-5" in said
+    assert "no gene labels for --keep-spans" in said

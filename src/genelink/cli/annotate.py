@@ -12,7 +12,7 @@ from typer import Argument, Option
 import genelink
 from genelink.cli import options
 from genelink.cli.inputs import Inputs, Reading
-from genelink.cli.messages import counted
+from genelink.cli.messages import counted, tell
 from genelink.cli.outputs import OUTPUT_CHOICES, Output, is_batch_output
 from genelink.cli.progress import with_progress
 from genelink.cli.workers import pipe
@@ -97,18 +97,10 @@ def annotate(
     orthologs: Annotated[
         bool, Option("--orthologs", help="Add each gene's human ortholog.")
     ] = False,
-    keep_spans: Annotated[
-        bool, Option("--keep-spans", help="Link the input's own mentions instead of finding any.")
-    ] = False,
-    kb: Annotated[
-        Path | None, Option(metavar="FOLDER", help="A gene table from `genelink kb build`.")
-    ] = None,
-    model: Annotated[
-        Path | None, Option(metavar="FOLDER", help="Models from `genelink train`.")
-    ] = None,
-    names: Annotated[
-        Path | None, Option(metavar="FILE", help="Gene names of your own to add or to block.")
-    ] = None,
+    keep_spans: options.KeepSpans = False,
+    kb: options.Kb = None,
+    model: options.Model = None,
+    names: options.Names = None,
     species: options.Species = None,
     threshold: options.Threshold = None,
     guideline: options.Guideline = None,
@@ -187,10 +179,12 @@ def annotate(
         orthologs=orthologs,
         annotator_at=partial(genelink.load, **settings),
     )
+    id_lists = [Path(ids[1:]) for ids in (*(pmids or ()), *(pmcids or ())) if ids.startswith("@")]
+    options.check_spares_inputs("-o", Path(output), [names, *id_lists])
     destination = Output(Path(output), to_format, facts)
     files = [Path(path) for path in paths or ()]
     inputs = Inputs(text or [], files, reading, pmids or [], pmcids or [], strict, keep_spans)
-    pipeline = genelink.load(**settings)
+    pipeline, mentions = genelink.load(**settings), 0
     with (
         destination.open(inputs, pipeline.provenance) as write,
         closing(pipe(pipeline, settings, inputs, workers or 1)) as documents,
@@ -204,4 +198,7 @@ def annotate(
         with closing(shown):
             for document in shown:
                 write(document)
+                mentions += len(document.mentions)
+    if keep_spans and not mentions:
+        tell("The input has no gene labels for --keep-spans to link. Leave it out to find genes.")
     inputs.skipped.exit_if_any(f"Annotated {counted(inputs.count - inputs.deletions, 'document')}")

@@ -127,7 +127,7 @@ def _listed(names: str) -> list[str]:
 def _fine_tune(tuner: Tuner, paths: list[Path], output: Path) -> None:
     from genelink.cli import views
 
-    inputs = Inputs([], paths, Reading())
+    inputs = Inputs([], paths, Reading(), labels_needed=True)
     documents = list(inputs)
     sources = [Source(file.name, "", "", checksum(file)) for file in inputs.files if file.is_file()]
     _show_progress()
@@ -144,6 +144,8 @@ def _fine_tune(tuner: Tuner, paths: list[Path], output: Path) -> None:
             views.show_table(console, ["Metric", "Model", "Precision", "Recall", "F1"], rows)
         if all(result["after"][m]["f1"] <= result["before"][m]["f1"] for m in result["after"]):
             tell("Fine-tuning gained nothing on the held-out documents. More labels may help.")
+    else:
+        tell("No document was held out, so the model is not scored.")
     tell(f"Wrote the model to {output}. Use it with --model {output}.")
     inputs.skipped.exit_if_any(f"Read {counted(len(documents), 'document')}")
 

@@ -11,7 +11,7 @@ from functools import cached_property, partial
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
-from genelink.document import Document, Mention
+from genelink.document import Document
 from genelink.errors import GenelinkError, InputError
 from genelink.formats import streams
 
@@ -222,11 +222,10 @@ class Source:
         self.report(BadRecord(self.name, line, reason, unit))
 
     def skip_misplaced(self, document: Document) -> None:
-        """Report the gene labels that were dropped because their offsets don't give their text."""
+        """Report the labels whose offsets don't give their text. Any type may stand for genes."""
         for label in document.extras.get("misplaced", ()):
-            if isinstance(label, Mention):
-                place = f"{label.start}-{label.end} of document {document.id}"
-                self.skip(0, f"the label {label.text!r} is not the text at {place}.")
+            place = f"{label.start}-{label.end} of document {document.id}"
+            self.skip(0, f"the label {label.text!r} is not the text at {place}.")
 
     def unreadable(self, reason: str) -> UnreadableError:
         return UnreadableError(self.name, reason)

@@ -116,3 +116,16 @@ def test_a_model_of_another_format_version_is_refused(trained, tmp_path):
         genelink.load(model=tmp_path)
     with pytest.raises(BundleError, match="is no model"):
         genelink.load(model=tmp_path / "nowhere")
+
+
+def test_a_curator_s_one_document_is_trained_on_and_a_shifted_label_is_reported(tmp_path):
+    labels = "1\t0\t4\tTP53\tGene\t7157\n1\t12\t16\tMDM2\tGene\t4193\n"
+    (tmp_path / "in.pubtator").write_text(f"1|t|TP53 binds MDM2.\n1|a|\n{labels}")
+    options = "train --corpus in.pubtator --epochs 1 -o model".split()
+    run = subprocess.run(
+        [sys.executable, "-m", "genelink", *options], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert run.returncode == 3, run.stderr
+    assert "the label 'MDM2' is not the text at 12-16" in run.stderr
+    settings = json.loads((tmp_path / "model" / "manifest.json").read_bytes())["settings"]
+    assert (settings["training_documents"], settings["held_out_documents"]) == (1, 0)

@@ -102,7 +102,8 @@ def split(
 ) -> tuple[list[Document], list[Document]]:
     """The training and the held-out part. Copies of a text stay together, in any order of files."""
     texts = sorted({document.text for document in documents}, key=lambda t: _lot(t, seed))
-    held_out = set(texts[: max(round(share * len(texts)), 1)]) if share else set()
+    # A share that rounds to nothing holds nothing out: a curator's few corrections all count.
+    held_out = set(texts[: round(share * len(texts))])
     ordered = sorted(documents, key=lambda document: _lot(document.text, seed))
     training = [document for document in ordered if document.text not in held_out]
     if not any(document.mentions for document in training):
