@@ -37,5 +37,9 @@ def test_tokens_of_words_tile_the_visible_characters(text):
     assert "".join(tokens) == "".join(text.split())
 
 
+def test_a_symbol_is_a_word_of_its_own_in_unspaced_scripts():
+    assert WORD.findall("抑制KRAS基因") == ["抑", "制", "KRAS", "基", "因"]
+
+
 def test_a_dash_binds_numbers_but_not_words():
     assert WORD.findall("IL-6-induced NF-κB") == ["IL-6", "-", "induced", "NF-κB"]

@@ -7,8 +7,9 @@ import re
 from genelink.text.keys import DASHES, name_key
 
 _GREEK = "\u0370-\u03ff"
-_ALNUM = r"[^\W_]"
-TOKEN = re.compile(rf"[^\W\d_{_GREEK}]+|\d+|\S")
+_UNSPACED = "\u2e80-\ud7ff"  # Chinese, Japanese and Korean put no space around a Latin symbol.
+_ALNUM = rf"[^\W_{_UNSPACED}]"
+TOKEN = re.compile(rf"[^\W\d_{_GREEK}{_UNSPACED}]+|\d+|\S")
 # A dash binds a number or a short suffix to its word, so `IL-6-induced` holds the word `IL-6`.
 WORD = re.compile(
     rf"{_ALNUM}+(?:[{DASHES}](?:(?:\d|alpha|beta|gamma|kappa){_ALNUM}*|{_ALNUM}{{1,2}})"

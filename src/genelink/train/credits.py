@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from pathlib import Path
 
+from genelink.errors import InputError
 from genelink.manifest import Source, checksum
 
 _NCBI = "public domain (NCBI)"
@@ -23,6 +24,13 @@ _CORPORA = {
     "machine": ("text/pubtator-machine-labels.*", "PubTator's machine-made labels", "", _NCBI),
     "text": ("text/*.jsonl.xz", "Unlabelled abstracts and paragraphs", "", _PUBLISHERS),
 }  # fmt: skip
+
+
+def require(data: Path, *corpora: str) -> None:
+    for corpus in corpora:
+        pattern, name, *_ = _CORPORA[corpus]
+        if not any(data.glob(pattern)):
+            raise InputError(f"{data} lacks {pattern} ({name}). docs/training.md has the layout.")
 
 
 def sources(data: Path, *corpora: str) -> list[Source]:

@@ -17,6 +17,7 @@ from genelink.kb.sources import SourceFolder
 from genelink.kb.store import GeneTable
 from genelink.link.profiles import Profiles
 from genelink.manifest import MANIFEST, checksum, find_part
+from genelink.train import credits
 from genelink.train.corpora import FOLDS
 from genelink.train.cosine import train_cosine
 from genelink.train.dictionary import train_dictionary
@@ -38,6 +39,19 @@ class Stage(NamedTuple):
     needs: tuple[str, ...]
     """Other stages, and the inputs `data`, `sources` and `texts`."""
     run: Callable[[Path], None]
+
+
+_CORPORA = {
+    "profiles": ("text",),
+    "vectors": ("text",),
+    "pretrained": neural.CORPORA,
+    "topics": ("machine", "text"),
+    "mined": learned.CORPORA,
+    "ensemble": ("genetag",),
+    "dictionary": ("bc2gm",),
+    "cosine": ("gnormplus",),
+}
+"""By the first stage that reads them."""
 
 
 @dataclass
@@ -93,6 +107,7 @@ class Build:
         if name == "sources":
             self.source_folder()
         elif self._is_built_here(name):
+            credits.require(self.data, *_CORPORA.get(name, ()))
             folder = self.out / name
             if name in PARTS and folder.exists() and not (folder / MANIFEST).is_file():
                 raise UsageError(f"{folder} exists and is no part of a bundle. Choose another -o.")
@@ -104,6 +119,7 @@ class Build:
             return _fingerprint(map(checksum, self._input_files(name)))
         if not self._is_built_here(name):
             return checksum(self.folder(name) / MANIFEST)
+        self._check(name)
         stage = self._stages[name]
         stamp = _fingerprint([name, str(self.seed), *map(self.ensure, stage.needs)])
         target = self.out / name if name in PARTS else self.work / name

@@ -78,9 +78,9 @@ def rank_taxa(readings: Sequence[Reading], scorer: Scorer, wanted: Set[int] | No
     scores = _scores(scorer, (rows.values() for rows in options))
     for sense, rows in zip(senses, options, strict=True):
         odds = dict(zip(rows, scores, strict=False))
-        if sense.is_qualified and sense.attached and sense.attached.taxon in odds:
-            odds[sense.attached.taxon] += _QUALIFIER_BONUS
-        sense.taxon_chances = _chances(odds, wanted)
+        if sense.qualifier is not None and sense.qualifier in odds:
+            odds[sense.qualifier] += _QUALIFIER_BONUS
+        sense.taxon_chances = _chances(odds, wanted if sense.qualifier is None else None)
 
 
 def judge(readings: Sequence[Reading], scorer: Scorer) -> None:

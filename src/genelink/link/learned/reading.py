@@ -12,6 +12,7 @@ from genelink.link.learned.candidates import CandidateFinder, Lookup
 from genelink.link.learned.cues import Cue, CueKind, CueScanner
 from genelink.link.learned.groups import Group
 from genelink.link.learned.matches import Match
+from genelink.text.enumerations import SEPARATOR
 from genelink.text.parsed import ParsedText
 
 _SPELLING_NOISE = re.compile(r"[\W_]+")
@@ -23,6 +24,7 @@ _AFTER_NAME = re.compile(
     r"[\s()/+-]{0,7}(?:(?:gene|protein|mutant|null|knockout|KO|deficient|transgenic)s?\s){0,2}"
     r"(?:(?:in|from|of)\s(?:the\s)?)?"
 )
+_AND = re.compile(rf"(?:{SEPARATOR})(?:the\s)?")
 _NEAR, _TOUCHING = 40, 3
 _SURE_FAMILY = 0.93
 _BYSTANDERS = (CueKind.REAGENT, CueKind.HOST)
@@ -44,8 +46,8 @@ class Sense:
     """Indexes into the document's spans."""
     places: list[int] = field(default_factory=list)
     """Its position in each of those spans, which matters in an enumeration."""
-    is_qualified: bool = False
-    """Whether nothing stands between the attached species and the name: `zebrafish tp53`."""
+    qualifier: int | None = None
+    """The attached taxon, if nothing stands between it and the name."""
     groups: list[Group] = field(default_factory=list)
     # The stages of ranking fill in the rest.
     group_rows: list[tuple[float, ...]] = field(default_factory=list)
@@ -126,6 +128,12 @@ class Reading:
                 return cue
         return None
 
+    def _qualifies(self, cue: Cue, span: Span) -> bool:
+        """As in `zebrafish tp53`, and not as in `human and zebrafish tp53`."""
+        at = bisect_left(self._cue_starts, cue.start)
+        is_listed = at > 0 and _AND.fullmatch(self.text, self.cues[at - 1].end, cue.start)
+        return cue.start < span.end and span.start - cue.end < _TOUCHING and not is_listed
+
     def _definitions(self, parsed: ParsedText) -> tuple[dict[str, str], dict[str, str]]:
         """Long forms by the spelling of their short forms, and the reverse for gene names."""
         ending_at = {span.end: span for span in self.spans}
@@ -176,8 +184,8 @@ class Reading:
                     by_taxon[taxon] = sense
                 by_taxon[taxon].spans.append(index)
                 by_taxon[taxon].places.append(place)
-                if cue and cue.start < self.spans[index].end:
-                    by_taxon[taxon].is_qualified |= self.spans[index].start - cue.end < _TOUCHING
+                if cue and self._qualifies(cue, self.spans[index]):
+                    by_taxon[taxon].qualifier = cue.taxon
             senses += by_taxon.values()
         return [sense for sense in senses if sense.groups]
 

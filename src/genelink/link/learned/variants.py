@@ -117,14 +117,15 @@ def _respellings(name: str) -> Iterator[tuple[str, Rewrite]]:
 
 def guesses(name: str, *, boldly: bool) -> Iterator[tuple[str, Rewrite]]:
     """Spellings that may well be another gene's: Akt1 for Akt and, boldly, CCND1 for CCDN1."""
+    if not (key := name_key(name)):
+        return
     if name[-1:].isalpha():
         yield f"{name} 1", Rewrite.FIRST_MEMBER
-    if not boldly or not name_key(name):
+    if not boldly:
         return
     yield f"{name} A", Rewrite.FIRST_MEMBER
     if found := _STEM.fullmatch(name):
         yield found[1] or found[2], Rewrite.STEM
-    key = name_key(name)
     for at in range(1, len(key) - 1) if 5 <= len(key) <= _LONGEST_TYPO else ():
         if key[at : at + 2].isalpha() or key[at].isalpha() != key[at + 1].isalpha():
             yield key[:at] + key[at + 1] + key[at] + key[at + 2 :], Rewrite.TYPO

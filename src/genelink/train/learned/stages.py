@@ -33,6 +33,8 @@ from genelink.train.learned.topics import false_species_names, train_topic_model
 from genelink.train.learned.trees import save_trees
 from genelink.train.learned.validation import Validation, best_threshold
 
+CORPORA = (*CORPUS_WEIGHTS, "machine", "text")
+
 
 def train_topics(data: Path, table: GeneTable, out: Path, seed: int) -> None:
     not_species = false_species_names(table, corpora.machine_labelled(data))
@@ -131,7 +133,7 @@ class Trainer:
             out,
             PART,
             FORMAT_VERSION,
-            credits.sources(self._data, *CORPUS_WEIGHTS, "machine", "text"),
+            credits.sources(self._data, *CORPORA),
             seed=self._seed,
             **thresholds,
             habit_taxa=fitter.habit_model.taxa,

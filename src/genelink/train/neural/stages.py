@@ -30,7 +30,7 @@ from genelink.train.neural.teaching import as_sentences, teach
 _PRETRAINING_ABSTRACTS = 40_000
 _TAUGHT_ABSTRACTS, _TAUGHT_PARAGRAPHS = 42_000, 15_000
 _EPOCHS = 10
-_CREDITED = (*corpora.NCBI_CORPORA, "bc2gm", "drugprot", "jnlpba", "bioid", "machine", "text")
+CORPORA = (*corpora.NCBI_CORPORA, "bc2gm", "drugprot", "jnlpba", "bioid", "machine", "text")
 
 
 class Trainer:
@@ -149,5 +149,5 @@ class Trainer:
             out,
         )
         shutil.copyfile(self._vocabulary / "vocabulary.marisa", out / "vocabulary.marisa")
-        sources = credits.sources(self._data, *_CREDITED)
+        sources = credits.sources(self._data, *CORPORA)
         write_manifest(out, PART, FORMAT_VERSION, sources, seed=self._seed)
