@@ -136,3 +136,17 @@ def test_a_json_record_may_outgrow_the_buffer_but_not_the_limit(read):
     assert [len(d.text) for d in read(long, max_length=None)[0]] == [900_000, 1]
     documents, [bad] = read(long, max_length=1000)
     assert ([d.text for d in documents], "longer than" in bad.reason) == (["b"], True)
+
+
+def test_pubtator3_s_fields_and_relations_survive_in_xml(read, write):
+    roles = {"role1": {"identifier": "MESH:D1", "valid": True}, "role2": {"identifier": "672"}}
+    given = {
+        "id": "1",
+        "journal": "Genes",
+        "passages": [{"offset": 0, "text": "BRCA1 in cancer."}],
+        "relations": [{"id": "R1", "infons": roles | {"type": "Association"}}],
+    }
+    documents, _ = read(json.dumps({"PubTator3": [given]}))
+    [again], _ = read(write(documents, "bioc-xml"))
+    assert again.extras["relations"] == [["Association", "MESH:D1", "672"]]
+    assert again.extras["bioc"].node["infons"] == {"journal": "Genes"}

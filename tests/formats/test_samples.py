@@ -147,6 +147,10 @@ def test_bioc_is_written_back_whole_with_exact_offsets(samples, write, format):
         written = load_bioc(write(documents, format), format == "bioc-xml").documents
         assert [d.id for d in documents] == [d.id for d in given]
         assert not any("misplaced" in document.extras for document in documents), path
+        if format == "bioc-xml" and path.name.startswith("pubtator3"):
+            assert all(document.infons.pop("journal") for document in written)
+            for document, original in zip(written, given, strict=True):
+                document.infons = {name: document.infons[name] for name in original.infons}
         assert list(map(outline, written)) == list(map(outline, given)), path
         for part in (part for document in written for part in holders(document)[1:]):
             for label in part.annotations:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import codecs
+import json
 from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -208,10 +210,17 @@ def _relation_rows(document: Node) -> Iterator[list[str]]:
     }
     for relation in relations:
         infons = relation["infons"]
-        ends = [infons.get(f"entity{n}") or infons.get(f"role{n}") for n in (1, 2)]
-        ends = [end.get("identifier") if isinstance(end, dict) else end for end in ends]
+        ends = [_concept(infons.get(f"entity{n}") or infons.get(f"role{n}")) for n in (1, 2)]
         if not all(ends):
             ends = [known.get(str(node.get("refid"))) for node in relation["nodes"]]
         kind = str(infons.get("type") or infons.get("relation") or "")
         if kind and not kind.isdigit() and len(ends) > 1 and all(ends):
             yield [kind, *map(str, ends), *([str(infons["novel"])] if "novel" in infons else [])]
+
+
+def _concept(role: Any) -> Any:
+    """PubTator3's JSON describes each in an object, which BioC XML can only hold as text."""
+    if isinstance(role, str) and role.startswith("{"):
+        with suppress(ValueError, RecursionError):
+            role = json.loads(role)
+    return role.get("identifier") if isinstance(role, dict) else role

@@ -16,6 +16,7 @@ from genelink.formats.xml_stream import Element, XmlRecords, local_name
 
 _LISTS = {name: f"{name}s" for name in "passage sentence annotation relation location node".split()}
 _VALUES = frozenset("id offset text source date key".split())
+_DOCUMENT_PARTS = frozenset("id infons passages annotations relations bioctype version".split())
 _HEADER = re.compile(rb"(?s)<collection\b[^>]*>(.*)")
 _PROLOGUE = '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE collection SYSTEM "BioC.dtd">\n'
 _SPECIAL = re.compile('[&<>"\\x00-\\x1f\\ud800-\\udfff\\ufffe\\uffff]')
@@ -87,7 +88,10 @@ def writer(
 def _document(node: Node) -> str:
     """Children come in the order of BioC's DTD. Building a tree would take twice as long."""
     passages = "".join(_stretch("passage", passage) for passage in node["passages"])
-    return f"<document>{_value(node, 'id')}{_infons(node)}{passages}{_labels(node)}</document>\n"
+    # PubTator3's JSON has fields of its own, such as the journal, for which XML has only infons.
+    own = {name: value for name, value in node.items() if value and name not in _DOCUMENT_PARTS}
+    infons = _infons({"infons": own | node["infons"]})
+    return f"<document>{_value(node, 'id')}{infons}{passages}{_labels(node)}</document>\n"
 
 
 def _stretch(name: str, node: Node) -> str:
