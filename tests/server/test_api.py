@@ -187,3 +187,16 @@ def test_the_missing_extra_is_named():
     code = "import sys; sys.modules['fastapi'] = None; from genelink.cli import main; main()"
     done = subprocess.run([sys.executable, "-c", code, "serve"], capture_output=True, text=True)
     assert 'pip install "genelink[server]"' in done.stderr
+
+
+def test_a_brat_pair_may_be_uploaded(client):
+    files = [("file", ("a.ann", b"T1\tGene 0 4\tTP53\n")), ("file", ("a.txt", b"TP53 and KRAS"))]
+    [record] = client.post("/annotate?keep_spans=true", files=files).json()["documents"]
+    assert (record["id"], [m["text"] for m in record["mentions"]]) == ("a", ["TP53"])
+
+
+def test_a_bare_text_is_read_in_its_charset_and_gets_a_number(client):
+    headers = {"Content-Type": "text/plain; charset=ISO-8859-7"}
+    answer = client.post("/annotate", content="TNF-α rose.".encode("iso-8859-7"), headers=headers)
+    [record] = answer.json()["documents"]
+    assert (record["id"], record["text"]) == ("1", "TNF-α rose.")

@@ -18,7 +18,8 @@ from genelink.formats import streams
 if TYPE_CHECKING:
     from zipfile import ZipFile
 
-STDIN = "standard input"
+STDIN, BODY = "standard input", "the body"
+"""What messages call the inputs that have no name: a pipe, and the body of a request."""
 # A record holds labels and escapes besides its text, so it may be this many times as long.
 _RECORD_OVERHEAD = 8
 _MAX_COPY = 1 << 32
@@ -147,7 +148,7 @@ class Source:
     def stem(self) -> str | None:
         """The file's name without its extensions. A pipe has none."""
         path = plain_name(self.name)
-        nameless = self.name == STDIN or path.parent.as_posix() in ("/dev", "/dev/fd")
+        nameless = self.name in (STDIN, BODY) or path.parent.as_posix() in ("/dev", "/dev/fd")
         return None if nameless else path.stem
 
     @property
@@ -224,7 +225,8 @@ class Source:
     def skip_misplaced(self, document: Document) -> None:
         """Report the labels whose offsets don't give their text. Any type may stand for genes."""
         for label in document.extras.get("misplaced", ()):
-            place = f"{label.start}-{label.end} of document {document.id}"
+            place = f"{label.start}-{label.end}"
+            place += "" if document.id is None else f" of document {document.id}"
             self.skip(0, f"the label {label.text!r} is not the text at {place}.")
 
     def unreadable(self, reason: str) -> UnreadableError:

@@ -8,12 +8,13 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
+from python_multipart.multipart import parse_options_header
 from starlette.datastructures import QueryParams, UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
 
 from genelink.formats.json_stream import DECODER, check_depth, json_fault
-from genelink.formats.source import MalformedError
+from genelink.formats.source import BODY, MalformedError
 from genelink.server.jobs import AnnotateJob, LinkJob
 from genelink.server.limits import Limits, Refusal, too_large
 from genelink.server.schemas import AnnotateRequest, LinkRequest, Options
@@ -39,7 +40,9 @@ async def read_annotate_job(request: Request, limits: Limits) -> AnnotateJob:
         return _from_json(_validate(AnnotateRequest, query | fields))
     if media_type in _JSON_TYPES and "from" not in query:
         return _from_json(_validate(AnnotateRequest, query | _json_object(body, limits)))
-    return AnnotateJob(_validate(Options, query), files=[("the body", body)])
+    charset = parse_options_header(request.headers.get("content-type"))[1].get(b"charset")
+    declared = {"encoding": charset.decode("latin-1")} if charset else {}
+    return AnnotateJob(_validate(Options, declared | query), files=[(BODY, body)])
 
 
 async def read_link_job(request: Request, limits: Limits) -> LinkJob:

@@ -15,7 +15,7 @@ from genelink import formats
 from genelink.document import Document
 from genelink.errors import InputError, UsageError
 from genelink.formats import OUTPUT_FORMATS, BadRecord, GeneFacts, Source, jsonl
-from genelink.formats.source import MalformedError, refuse
+from genelink.formats.source import MalformedError, refuse, twin_name
 from genelink.formats.streams import read_chunks
 from genelink.loading import Loader
 from genelink.pipeline import Pipeline
@@ -121,9 +121,14 @@ class AnnotateJob:
                     yield self._with_sound_spans(jsonl.from_json(record, source), source)
                 except MalformedError as error:
                     source.skip(number, str(error), "document")
+        by_name = dict(self.files)
         for name, content in self.files:
             _check_unpacked_size(name, content, limits)
             source = self._source(name, content, limits)
+            if (twin := twin_name(name)) and twin in by_name:  # a brat pair is read once
+                if name.endswith(".ann"):
+                    continue
+                source.open_twin = partial(io.BytesIO, by_name[twin])
             for document in formats.read(source, self.options.from_format):
                 yield self._with_sound_spans(document, source)
 
