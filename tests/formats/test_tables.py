@@ -203,3 +203,18 @@ def test_a_list_loses_no_name(table, tmp_path):
 def test_an_abstract_under_another_name_is_not_passed_over(read, name):
     table = f"PMID,Title,Has abstract,Antibody,{name}\n11,Kras.,yes,anti Kras,It binds.\n"
     assert texts(read(table, "in.csv")) == [("11", "Kras. It binds.")]
+
+
+@pytest.mark.parametrize(
+    ("content", "kind"),
+    [
+        ("PMID- 11\nTI  - Kras\n", "medline"),
+        ('{"text": "Kras"}\n', "jsonl"),
+        ("11|t|Kras\n11|a|\n", "pubtator"),
+        ("<html>\n<td>Kras</td>\n", "HTML"),
+    ],
+)
+def test_documents_are_not_read_as_a_list(content, kind, tmp_path):
+    (tmp_path / "in.txt").write_text(content)
+    with pytest.raises(InputError, match=kind):
+        list(formats.read_column(tmp_path / "in.txt"))

@@ -81,10 +81,20 @@ def detect(source: Source) -> str:
         return format
     if source.open_twin or source.extension == ".ann":
         return "brat"
-    head = source.head.lstrip()
-    split = re.split(r"\r\n?|\n", head, maxsplit=_HEAD_LINES)[:_HEAD_LINES]
-    # Tabs at the end of a line are a table's empty cells.
-    lines = [line.lstrip()[:_LINE_START].rstrip(" ") for line in split if line.strip()]
+    if format := marked_format(source):
+        return format
+    lines = _first_lines(source)
+    if source.text_columns or _is_table(lines):
+        return "tsv" if source.extension == ".tsv" else "csv"
+    _refuse_other_kinds(source, lines)
+    if _has_even_columns(lines):
+        return "csv"
+    return _EXTENSIONS.get(source.extension, "text")
+
+
+def marked_format(source: Source) -> str | None:
+    """The format of a text whose markup or tags say what it is, unlike a table's or prose."""
+    head, lines = source.head.lstrip(), _first_lines(source)
     if lines and _MARKUP.match(lines[0]):
         return _xml_format(source)
     content = head[head.index(next((line for line in lines if not REMARK.match(line)), "")) :]
@@ -100,12 +110,13 @@ def detect(source: Source) -> str:
     for pattern, format in _MARKERS:
         if any(re.match(pattern, line) for line in lines):
             return format
-    if source.text_columns or _is_table(lines):
-        return "tsv" if source.extension == ".tsv" else "csv"
-    _refuse_other_kinds(source, lines)
-    if _has_even_columns(lines):
-        return "csv"
-    return _EXTENSIONS.get(source.extension, "text")
+    return None
+
+
+def _first_lines(source: Source) -> list[str]:
+    split = re.split(r"\r\n?|\n", source.head.lstrip(), maxsplit=_HEAD_LINES)[:_HEAD_LINES]
+    # Tabs at the end of a line are a table's empty cells.
+    return [line.lstrip()[:_LINE_START].rstrip(" ") for line in split if line.strip()]
 
 
 def binary_format(source: Source) -> str | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from genelink.formats.detect import binary_format
+from genelink.formats.detect import binary_format, marked_format
 from genelink.formats.source import Source
 from genelink.formats.tables import header
 from genelink.formats.tables.body import Body, is_position
@@ -27,9 +27,12 @@ def column_cells(
     `column` is a name, or a number from 1. Without it, the first of `usual_names` that the header
     has is read, or else the only column. A header is known by holding one of those names.
     """
-    format = binary_format(source) or ("tsv" if source.extension == ".tsv" else "csv")
+    format = binary_format(source) or marked_format(source)
+    format = format or ("tsv" if source.extension == ".tsv" else "csv")
     if format not in ("csv", "tsv", "xlsx", "parquet"):
-        raise source.unreadable("this is no list or table. Give a text, CSV, xlsx or Parquet file.")
+        raise source.unreadable(
+            f"this is no list or table, but {format}. Give a text, CSV, xlsx or Parquet file."
+        )
     wanted = [column] if column else usual_names
     names = {
         header.normal(n) for n in ([column] if column and not is_position(column) else usual_names)
