@@ -101,7 +101,7 @@ class Loader:
             raise BundleError(
                 f"{self._folder} is no bundle. Name the folder that has the parts, such as genes/."
             )
-        self.table = open_table(find_part(self._folder, "genes") if kb is None else Path(kb))
+        self.table = open_table(kb, self._folder)
         self._model = None if model is None else TunedModel(Path(model))
         self._names = None
         if names is not None:
@@ -144,7 +144,7 @@ class Loader:
             )
         if threshold is not None and not (isinstance(threshold, Real) and 0 <= threshold <= 1):
             raise UsageError(f"The threshold must be a number from 0 to 1, not {threshold!r}.")
-        taxa = None if species is None else self.table.resolve_species(_species_names(species))
+        taxa = None if species is None else self.table.resolve_species(species_names(species))
         options = {
             "species": sorted(taxa) if taxa else None,
             "threshold": threshold,
@@ -168,7 +168,7 @@ class Loader:
         from genelink.names.matching import NameMatcher
 
         _check_choice("linker", linker, LINKERS)
-        taxa = self.table.resolve_species(_species_names(species))
+        taxa = self.table.resolve_species(species_names(species))
         return NameMatcher(self.table, self._linker(linker, taxa, None), self._names, taxa)
 
     def infer_species(self, names: Sequence[str], context: str = "") -> int:
@@ -242,10 +242,11 @@ class Loader:
         )
 
 
-def open_table(folder: Path) -> GeneTable:
-    """The gene table in a folder, or in its genes/."""
+def open_table(kb: str | Path | None = None, bundle: Path | None = None) -> GeneTable:
+    """The gene table in `kb` or in its genes/; or else the bundle's; or else the shipped one."""
     from genelink.kb.store import GeneTable
 
+    folder = find_part(bundle or BUNDLE, "genes") if kb is None else Path(kb)
     for candidate in (folder, folder / "genes"):
         if (candidate / MANIFEST).is_file():
             return GeneTable(candidate)
@@ -257,9 +258,9 @@ def _check_choice(option: str, value: str, choices: tuple[str, ...]) -> None:
         raise UsageError(f"Unknown {option} {value!r}. Choose one of: {', '.join(choices)}.")
 
 
-def _species_names(species: str | int | Iterable[str | int]) -> list[str]:
+def species_names(species: str | int | Iterable[str | int]) -> list[str]:
     listed = [species] if isinstance(species, str | int) else species
     names = [name.strip() for entry in listed for name in str(entry).split(",") if name.strip()]
     if not names:
-        raise UsageError("No species was named. Name one, or leave the option out to infer it.")
+        raise UsageError("No species was named. Name one, or leave the option out.")
     return names

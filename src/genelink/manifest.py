@@ -117,11 +117,6 @@ def find_part(bundle: Path, part: str) -> Path:
     return bundle / part if (bundle / part).is_dir() else BUNDLE / part
 
 
-def find_table(folder: Path) -> Path:
-    """A gene table's folder, given that or a bundle's."""
-    return folder if (folder / MANIFEST).is_file() else find_part(folder, "genes")
-
-
 def bundle_version(bundle: Path = BUNDLE) -> str:
     """A short fingerprint that changes whenever any part of the bundle does."""
     manifests = (find_part(bundle, part.name) / MANIFEST for part in sorted(BUNDLE.iterdir()))

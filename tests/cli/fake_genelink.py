@@ -7,8 +7,8 @@ import os
 import re
 
 import genelink
-from genelink import Candidate, Evidence, Gene, Pipeline
-from genelink.cli import main, options
+from genelink import Candidate, Evidence, Gene, Pipeline, loading
+from genelink.cli import main
 from genelink.document import Span
 
 GENES = {"TP53": Gene(7157, "TP53", 9606, 0.99), "Trp53": Gene(22059, "Trp53", 10090, 0.9)}
@@ -51,7 +51,7 @@ class Table:
 
 
 genelink.load = lambda bundle=None, **chosen: Pipeline(Recognizer(), Linker(), {"options": chosen})
-options.open_gene_table = lambda bundle: Table()
+loading.open_table = lambda kb, bundle: Table()
 
 if __name__ == "__main__":
     main()

@@ -50,7 +50,7 @@ def damaged(document, chance):
 
 def predict(documents, folder):
     chance, path = random.Random(0), folder / "found.pubtator"
-    path.write_text("".join(pubtator.render(damaged(d, chance), {}) for d in documents), "utf-8")
+    path.write_text("".join(pubtator.render(damaged(d, chance)) for d in documents), "utf-8")
     return path
 
 

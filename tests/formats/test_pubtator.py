@@ -42,7 +42,7 @@ def test_labels_are_sorted_into_mentions_entities_and_relations():
 
 
 def test_a_record_is_written_back_as_it_was():
-    assert pubtator.render(read(RECORD)[0][0], {}) == RECORD
+    assert pubtator.render(read(RECORD)[0][0]) == RECORD
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_lines_for_one_span_make_one_mention():
 def test_a_misplaced_label_costs_no_document_and_other_entities_come_back():
     [document], bad = read("1|t|Kras in mice\n1\t1\t5\tKras\tGene\t1\n1\t90\t94\tmice\tSpecies\n")
     assert (document.mentions, len(document.extras["misplaced"]), bad) == ([], 2, [])
-    assert pubtator.render(document, {}) == "1|t|Kras in mice\n1|a|\n1\t90\t94\tmice\tSpecies\n\n"
+    assert pubtator.render(document) == "1|t|Kras in mice\n1|a|\n1\t90\t94\tmice\tSpecies\n\n"
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,7 @@ def test_the_library_raises_unless_given_a_reporter(tmp_path):
 @given(st.text(st.characters() | st.sampled_from("|\t\r\n\ud800"), min_size=1), st.text())
 def test_any_text_and_id_survive_with_their_offsets(text, id):
     mention = Mention(0, len(text), text, genes=[Gene(1, "", 0, 1.0)])
-    [document], bad = read(pubtator.render(Document(text, id, [mention]), {}))
+    [document], bad = read(pubtator.render(Document(text, id, [mention])))
     assert (document.text, bad) == (one_line(text), [])
     assert document.mentions == [Mention(0, len(text), one_line(text), genes=mention.genes)]
 
@@ -147,5 +147,5 @@ def test_real_files_come_back_with_every_other_entity_and_relation(data_dir):
     paths = [p for p in (data_dir / "formats/pubtator").iterdir() if p.name != "SOURCE.txt"]
     assert paths
     for path in paths:
-        written = "".join(pubtator.render(document, {}) for document in read_documents(path))
+        written = "".join(pubtator.render(document) for document in read_documents(path))
         assert kept(written.split("\n")) == kept(path.read_text("utf-8").split("\n")), path.name

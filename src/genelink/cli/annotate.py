@@ -10,12 +10,13 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import genelink
+from genelink import loading
+from genelink.batch.workers import pipe
 from genelink.cli import options
 from genelink.cli.inputs import Inputs, Reading
 from genelink.cli.messages import counted, tell
 from genelink.cli.outputs import OUTPUT_CHOICES, Output, is_batch_output
 from genelink.cli.progress import with_progress
-from genelink.cli.workers import pipe
 from genelink.errors import UsageError
 from genelink.formats import INPUT_FORMATS, GeneFacts
 
@@ -174,7 +175,7 @@ def annotate(
     if scheduler or missing or any("://" in path for path in paths or ()):
         raise UsageError("--scheduler, --missing and URLs are for batch runs. Add -o FOLDER/.")
     facts = GeneFacts(
-        partial(options.open_gene_table, kb or bundle),
+        partial(loading.open_table, kb, bundle),
         xrefs=xrefs,
         orthologs=orthologs,
         annotator_at=partial(genelink.load, **settings),

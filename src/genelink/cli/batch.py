@@ -13,6 +13,7 @@ from typing import Any
 import typer
 
 import genelink
+from genelink import loading
 from genelink.batch import local
 from genelink.batch.folder import STATE, Receipt, ShardFolder
 from genelink.batch.inputs import InputFile, list_inputs
@@ -21,12 +22,12 @@ from genelink.batch.plan import MISSING_CHOICES, Plan, make_plan, some_of
 from genelink.batch.processes import usable_cores
 from genelink.batch.shard import Advance, Annotator, Failed, Job, Outcome, make_shard
 from genelink.batch.views import FORMATS_WITH_VIEWS, VIEWS, write_views
+from genelink.batch.workers import pipe
 from genelink.cli import options
 from genelink.cli.batch_progress import BatchProgress
 from genelink.cli.inputs import Reading
 from genelink.cli.messages import FAILED, SKIPPED_RECORDS, counted, tell
 from genelink.cli.outputs import check_format_takes
-from genelink.cli.workers import pipe
 from genelink.errors import UsageError
 from genelink.formats import OUTPUT_FORMATS
 from genelink.pipeline import Pipeline
@@ -57,7 +58,7 @@ def run_batch(
     # A cluster's workers have working folders of their own.
     settings = {name: v.absolute() if isinstance(v, Path) else v for name, v in settings.items()}
     pipeline = genelink.load(**settings)
-    open_table = partial(options.open_gene_table, settings.get("kb") or settings["bundle"])
+    open_table = partial(loading.open_table, settings.get("kb"), settings["bundle"])
     how = {name: value for name, value in reading._asdict().items() if name != "format"}
     job = Job(folder, settings, pipeline.provenance, open_table, facts, reading.format, how, strict)
     check_format_takes(format, job.open_facts())

@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Annotated, Any, TextIO
 from typer import Argument, Option
 
 import genelink
+from genelink import loading
+from genelink.batch.workers import pipe
 from genelink.cli import options
 from genelink.cli.messages import SkippedRecords, counted, tell
 from genelink.cli.progress import with_progress
-from genelink.cli.workers import pipe
 from genelink.document import Document
 from genelink.errors import UsageError
 from genelink.formats import read_documents
@@ -24,6 +25,7 @@ from genelink.pipeline import MAX_TEXT_LENGTH
 if TYPE_CHECKING:
     from genelink.evaluate.causes import OrthologGroup
     from genelink.evaluate.gold import GoldSet
+    from genelink.kb.store import GeneTable
 
 
 def evaluate(
@@ -86,7 +88,7 @@ def evaluate(
     skipped = SkippedRecords()
     gold = read_gold(gold_path, skipped.report, MAX_TEXT_LENGTH)
     known = biocreative.read_lexicon_ids(lexicon) if lexicon else None
-    group = _ortholog_group(kb or bundle)
+    group = _ortholog_group(loading.open_table(kb, bundle))
     with ExitStack() as stack:
         error_list = stack.enter_context(open_output(errors)) if errors else None
         if predictions:
@@ -124,8 +126,7 @@ def evaluate(
     skipped.exit_if_any()
 
 
-def _ortholog_group(folder: Path | None) -> OrthologGroup:
-    table = options.open_gene_table(folder)
+def _ortholog_group(table: GeneTable) -> OrthologGroup:
     return lambda gene: None if (row := table.row(gene)) is None else int(table.groups[row])
 
 

@@ -10,13 +10,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, Typer
 
-from genelink.cli import options
 from genelink.cli.messages import counted, tell
 from genelink.errors import InputError, UsageError
 from genelink.formats.output import open_output
 from genelink.formats.source import read_lines
-from genelink.loading import open_table
-from genelink.manifest import BUNDLE
+from genelink.loading import open_table, species_names
 
 if TYPE_CHECKING:
     from genelink.kb.store import GeneTable
@@ -94,7 +92,7 @@ def build(
         raise UsageError("--from-scratch updates no table. Leave out either it or --kb.")
     excluded = _read_pmids(exclude_pmids) if exclude_pmids else frozenset()
     taxa = _taxa(species) if species else None
-    base = None if from_scratch else open_table(kb or BUNDLE)
+    base = None if from_scratch else open_table(kb)
     build_table(sources, output, taxa=taxa, exclude_pmids=excluded, base=base)
     table = open_table(output)
     tell(
@@ -116,7 +114,7 @@ def info(
     """Show a gene table's species, sources and dates."""
     from genelink.cli import views
 
-    facts = _describe(open_table(folder or kb or BUNDLE))
+    facts = _describe(open_table(folder or kb))
     with open_output() as stream:
         if as_json:
             stream.write(json.dumps(facts, indent=1) + "\n")
@@ -148,14 +146,12 @@ def _describe(table: GeneTable) -> dict[str, Any]:
 
 def _taxa(species: list[str]) -> frozenset[int]:
     """A new table may hold species that the shipped one lacks."""
-    table = options.open_gene_table(None)
+    table = open_table()
     taxa = set()
-    for name in sorted({name.strip() for entry in species for name in entry.split(",")} - {""}):
+    for name in species_names(species):
         if not (taxon := table.find_taxon(name)):
             raise UsageError(f"Unknown species {name!r}. Give its NCBI Taxonomy ID.")
         taxa.add(taxon)
-    if not taxa:
-        raise UsageError("--species names no species. Name one, or leave the option out.")
     return frozenset(taxa)
 
 

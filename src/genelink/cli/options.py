@@ -4,17 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from genelink.errors import UsageError
 from genelink.formats.output import is_stream
 from genelink.loading import LINKERS, RECOGNIZERS
-from genelink.manifest import BUNDLE, find_table
-
-if TYPE_CHECKING:
-    from genelink.kb.store import GeneTable
 
 Species = Annotated[
     list[str] | None,
@@ -74,10 +70,3 @@ def check_spares_inputs(option: str, output: Path | None, inputs: Iterable[Path 
         return
     if any(path and path.exists() and output.samefile(path) for path in inputs):
         raise UsageError(f"{option} would replace the input {output}. Name another file.")
-
-
-def open_gene_table(folder: Path | None) -> GeneTable:
-    """The table of --kb or --bundle, or else the shipped one."""
-    from genelink.kb.store import GeneTable
-
-    return GeneTable(find_table(folder or BUNDLE))

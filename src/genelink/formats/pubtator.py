@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
 from genelink.document import Document
 from genelink.formats.labels import Entity, add_labels, gene_ids, one_line, other_entities, titled
@@ -91,8 +90,8 @@ def read(source: Source) -> Iterator[Document]:
         yield from record.finish(source)
 
 
-def render(document: Document, provenance: Mapping[str, Any]) -> str:
-    """One record. The format has no place for `provenance` or a deletion, nor any escapes."""
+def render(document: Document) -> str:
+    """One record. The format has no place for the provenance or a deletion, nor any escapes."""
     if document.deleted:
         return ""
     id = re.sub("[|\ufeff]", "_", one_line(document.id or "")).strip() or "_"

@@ -74,7 +74,7 @@ def open_writer(
     if format == "jsonl":
         return nullcontext(lambda doc: stream.write(jsonl.render(doc, stamp, known).encode()))
     if format == "pubtator":
-        return nullcontext(lambda doc: stream.write(pubtator.render(doc, stamp).encode()))
+        return nullcontext(lambda doc: stream.write(pubtator.render(doc).encode()))
     if format not in _WRITERS:
         raise UsageError(f"Unknown format {format!r}. Choose one of: {', '.join(OUTPUT_FORMATS)}.")
     module, *arguments = _WRITERS[format]
