@@ -57,3 +57,9 @@ def test_a_folder_that_is_no_table_is_refused(real):
     assert "is no gene table" in real("kb", "info", "sources", status=1).stderr
     result = real("annotate", "--text", "TP53", "--kb", "nowhere", status=1)
     assert "is no gene table" in result.stderr
+
+
+def test_a_mistyped_table_is_not_replaced_by_the_shipped_one(real, tmp_path):
+    (tmp_path / "gold.pubtator").write_text("1|t|TP53\n1|a|\n1\t0\t4\tTP53\tGene\t7157\n")
+    options = ["--predictions", "gold.pubtator", "--kb", "nowhere"]
+    assert "is no gene table" in real("evaluate", "gold.pubtator", *options, status=1).stderr

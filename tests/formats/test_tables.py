@@ -218,3 +218,10 @@ def test_documents_are_not_read_as_a_list(content, kind, tmp_path):
     (tmp_path / "in.txt").write_text(content)
     with pytest.raises(InputError, match=kind):
         list(formats.read_column(tmp_path / "in.txt"))
+
+
+def test_a_list_is_read_from_every_sheet_that_has_its_column(tmp_path):
+    sheets = [["Legend"]], [["Gene", "FC"], ["Kras", 2]], [["FC", "Gene"], [-2, "Myc"]]
+    (tmp_path / "in.xlsx").write_bytes(workbook(*sheets))
+    cells = formats.read_column(tmp_path / "in.xlsx", usual_names=["gene"])
+    assert list(cells) == [(2, "Kras"), (2, "Myc")]

@@ -25,7 +25,8 @@ def column_cells(
     """The cells that aren't empty, from a CSV, TSV, xlsx or Parquet table or a list of lines.
 
     `column` is a name, or a number from 1. Without it, the first of `usual_names` that the header
-    has is read, or else the only column. A header is known by holding one of those names.
+    has is read, or else the only column or row. A header is known by holding one of those names.
+    Every sheet of a workbook that has the column is read.
     """
     format = binary_format(source) or marked_format(source)
     format = format or ("tsv" if source.extension == ".tsv" else "csv")
@@ -37,26 +38,25 @@ def column_cells(
     names = {
         header.normal(n) for n in ([column] if column and not is_position(column) else usual_names)
     }
-    columns = ""
-    for table in tables_of(source, format, names):
-        body = Body(table, source, names)
-        if format == "parquet" and not body.columns:
-            body.take_header(0)
-        at = body.position(*wanted)
-        if at is None and not column:
-            filled = {n for row in body.head for n, cell in enumerate(row.cells) if cell.strip()}
-            at = filled.pop() if len(filled) == 1 else None
-            if at is None and len(body.head) == 1 and not body.columns:  # a list on one line
-                for row in body.rows(0):
-                    yield from (Cell(row.number, c.strip()) for c in row.cells if c.strip())
-                return
-        if at is not None:
-            cells = (Cell(row.number, row.cells[at].strip()) for row in body.rows(at))
-            yield from (cell for cell in cells if cell.value)
-            return
-        columns = columns or body.describe()
-    if columns:
+    bodies = [Body(table, source, names) for table in tables_of(source, format, names)]
+    if format == "parquet" and not bodies[0].columns:
+        bodies[0].take_header(0)
+    bodies = [body for body in bodies if body.columns or body.head]
+    found = [(body, [at]) for body in bodies if (at := body.position(*wanted)) is not None]
+    if not found and not column:
+        found = [(body, places) for body in bodies if (places := _bare_list(body))]
+    if bodies and not found:
         problem = f"no column called {column}" if column else "several columns"
         raise source.unreadable(
-            f"this table has {problem}. Choose one by its name or its number: {columns}."
+            f"this table has {problem}. "
+            f"Choose one by its name or its number: {bodies[0].describe()}."
         )
+    for body, places in found:
+        for row in body.rows(places[0]):
+            yield from (Cell(row.number, cell) for at in places if (cell := row.cells[at].strip()))
+
+
+def _bare_list(body: Body) -> list[int]:
+    """The filled columns, if the table is only one column or only one row."""
+    filled = {at for row in body.head for at, cell in enumerate(row.cells) if cell.strip()}
+    return sorted(filled) if len(filled) == 1 or (len(body.head) == 1 and not body.columns) else []
