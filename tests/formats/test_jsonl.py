@@ -107,3 +107,11 @@ def test_a_title_and_an_abstract_may_be_named_as_in_a_table(title, abstract):
     [document], bad = read(json.dumps(record))
     assert (document.text, bad) == ("Kras. It binds.", [])
     assert document.extras["fields"] == {"abstract_url": "a/b"}
+
+
+def test_a_field_whose_name_the_record_needs_is_kept_under_another():
+    given = {"id": "row 3", "pmid": 11, "text": "Kras", "mentions": 40, "input_mentions": 1}
+    source = Source(io.BytesIO(json.dumps(given).encode()), "in", id_column="pmid")
+    record = jsonl.to_record(next(jsonl.read(source)), {})
+    assert (record["id"], record["input_id"], record["mentions"]) == ("11", "row 3", [])
+    assert (record["input_mentions"], record["input_input_mentions"]) == (1, 40)

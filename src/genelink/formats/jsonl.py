@@ -76,8 +76,14 @@ def to_record(
     if relations := document.extras.get("relations"):
         record["relations"] = relations
     record["provenance"] = {**provenance, "format": FORMAT_VERSION}
-    for name, value in document.extras.get("fields", {}).items():
-        record.setdefault(name, value)
+    fields = document.extras.get("fields", {})
+    for name, value in fields.items():
+        if name == "provenance" or (name in record and value in (None, record[name])):
+            continue
+        key = name
+        while key in record or (key != name and key in fields):  # the user's own `id`, say
+            key = f"input_{key}"
+        record[key] = value
     return record
 
 
