@@ -151,3 +151,11 @@ def test_damaged_brat_labels_cost_no_text(tmp_path, write):
         found = list(formats.read_documents(tmp_path, report=lambda _: None))
         assert [document.text for document in found] == ["Kras"]
         check_and_write(found, write)
+
+
+@pytest.mark.parametrize("count", [100, 2000, 2101])
+def test_parquet_keeps_every_row_at_the_edges_of_its_groups(read, write, count):
+    pytest.importorskip("pyarrow")
+    ids = [str(number) for number in range(count)]
+    documents, bad = read(write([Document("Kras", id) for id in ids], "parquet"))
+    assert ([document.id for document in documents], bad) == (ids, [])

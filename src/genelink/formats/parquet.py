@@ -25,6 +25,7 @@ METADATA_KEY = b"genelink"
 _STRUCTURE = ("deleted", "passages", "mentions")
 _GROUP_CHARACTERS = 3_000_000
 _GROUP_ROWS = 2000
+_PACKED_ROWS = 100
 _READ_ROWS = 256
 
 
@@ -53,37 +54,48 @@ def writer(
 ) -> Iterator[Callable[[Document], None]]:
     layout = schema(provenance, facts)
     rows: list[dict[str, Any]] = []
+    packed: list[Any] = []
     characters = 0
 
-    def flush() -> None:
+    def pack() -> None:
+        """As Python's objects, a group's mentions would take many times their size in Arrow."""
         try:
-            table = pa.Table.from_pylist(rows, layout)
+            packed.append(pa.RecordBatch.from_pylist(rows, layout))
         except UnicodeEncodeError:
-            table = pa.Table.from_pylist(_encodable(rows), layout)
-        file.write_table(table)
+            packed.append(pa.RecordBatch.from_pylist(_encodable(rows), layout))
         rows.clear()
+
+    def flush() -> None:
+        pack()
+        file.write_table(pa.Table.from_batches(packed))
+        packed.clear()
 
     def write(document: Document) -> None:
         nonlocal characters
-        record = jsonl.to_record(document, {}, facts)
-        del record["provenance"]
-        row = {"id": record.pop("id"), "text": record.pop("text"), "deleted": document.deleted}
-        row["mentions"] = record.pop("mentions")
-        row["title_end"] = None if document.title_end is None else record.pop("title_end")
-        row["passages"] = record.pop("passages") if document.passages else []
-        if document.deleted:
-            del record["deleted"]
-        row["fields"] = json.dumps(record) if record else None
-        rows.append(row)
-        characters += len(document.text) + len(row["fields"] or "")
-        if characters >= _GROUP_CHARACTERS or len(rows) == _GROUP_ROWS:
+        rows.append(_as_row(document, facts))
+        characters += len(document.text) + len(rows[-1]["fields"] or "")
+        if len(rows) == _PACKED_ROWS:
+            pack()
+        if characters >= _GROUP_CHARACTERS or len(packed) * _PACKED_ROWS >= _GROUP_ROWS:
             flush()
             characters = 0
 
     with pq.ParquetWriter(stream, layout, compression="zstd") as file:
         yield write
-        if rows:
+        if rows or packed:
             flush()
+
+
+def _as_row(document: Document, facts: GeneFacts) -> dict[str, Any]:
+    record = jsonl.to_record(document, {}, facts)
+    del record["provenance"]
+    row = {"id": record.pop("id"), "text": record.pop("text"), "deleted": document.deleted}
+    row["mentions"] = record.pop("mentions")
+    row["title_end"] = None if document.title_end is None else record.pop("title_end")
+    row["passages"] = record.pop("passages") if document.passages else []
+    if document.deleted:
+        del record["deleted"]
+    return row | {"fields": json.dumps(record) if record else None}
 
 
 def _encodable(value: Any) -> Any:
