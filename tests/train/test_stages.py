@@ -2,6 +2,7 @@ import pytest
 
 from genelink.errors import InputError, UsageError
 from genelink.manifest import read_manifest, write_manifest
+from genelink.train import credits
 
 stages = pytest.importorskip("genelink.train.stages")
 
@@ -15,6 +16,8 @@ class Workshop:
         self.corpus.parent.mkdir(parents=True)
         self.corpus.write_text("first")
         self.ran, self.failing = [], None
+        self.real_require = credits.require
+        monkeypatch.setattr(credits, "require", lambda *_: None)
         monkeypatch.setattr(stages, "train_vectors", lambda _, out, seed: self._vectors(out))
         monkeypatch.setattr(stages, "train_ensemble", lambda _, out, s: self._part("ensemble", out))
         monkeypatch.setattr(stages, "train_dictionary", lambda *a: self._part("dictionary", a[4]))
@@ -97,3 +100,10 @@ def test_a_folder_of_other_files_is_not_replaced(workshop):
 def test_a_data_folder_without_corpora_is_refused(tmp_path):
     with pytest.raises(InputError, match="no train/ folder"):
         stages.Build(tmp_path, tmp_path / "work", tmp_path / "out").run(["ensemble"])
+
+
+def test_a_missing_corpus_is_named_before_any_training(workshop, monkeypatch):
+    monkeypatch.setattr(credits, "require", workshop.real_require)
+    with pytest.raises(InputError, match="lacks train/bc2gm"):
+        workshop.build("dictionary")
+    assert workshop.ran == []

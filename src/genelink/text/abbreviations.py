@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from genelink.text.keys import GREEK
 
-_PARENTHESIS = re.compile(r"(?<=\s)[(\[]((?:[^()\[\]]|\([^()]{1,20}\)){1,150})[)\]]")
+_PARENTHESIS = re.compile(
+    r"[(\[](?:(?<=\s.)|(?<=[a-z]{4}.)(?=[A-Z]{2}))((?:[^()\[\]]|\([^()]{1,20}\)){1,150})[)\]]"
+)
 _ASIDE = re.compile(r"[;,]\s")
 _LEAD_IN = re.compile(r"(?:(?:also\s+)?(?:known\s+as|called|termed|named)|hereafter)\s+")
 _CLAUSE = re.compile(r"(?s).*(?:[.;:!?]\s|\s[(\[](?![^()\[\]]*[)\]])|\n\s*\n)")

@@ -36,6 +36,7 @@ _SEARCH_LIMIT = 5
 _LEAST_OVERLAP, _LEAST_COVERAGE = 0.3, 0.5
 _NOT_LETTER = re.compile(r"[\W_]+")
 _DIGITS = re.compile(r"\d+")
+_NUMBER_LIST = re.compile(r"\d/\d")
 _SEPARATED_DIGITS = re.compile(r"\d\W+\d")
 
 
@@ -70,12 +71,14 @@ class Lookup(NamedTuple):
     """The names that it lists, if it is an enumeration."""
 
     @property
-    def is_official(self) -> bool:
-        """Whether it is the official name of a human gene's group, and names nothing else."""
+    def is_specific(self) -> bool:
+        """Whether it is listed for one group, with a human gene, and for nothing else."""
         if len(self.close_groups) != 1 or self.features.is_family:
             return False
         match = self.matches[self.close_groups[0]]
-        return match.features.official_name and match.group.features.has_human
+        return (
+            match.features.official_name or match.best.level == Level.KEY
+        ) and match.group.features.has_human
 
 
 def letter_case(name: str) -> int:
@@ -104,7 +107,8 @@ class CandidateFinder:
         search = _Search(self._table, self._groups, name)
         search.add_spellings()
         parts = []
-        if search.level < Level.KEY:
+        # Some tables list `CDK4/6` as a synonym of one gene.
+        if search.level < Level.KEY or _NUMBER_LIST.search(name):
             parts = expand_enumeration(name, lambda part: is_gene_name(self._table, part))
         if not parts:
             search.add_guesses()

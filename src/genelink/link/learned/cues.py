@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Set
 from enum import IntEnum
-from itertools import accumulate, chain
+from itertools import chain
 from sys import intern
 from typing import NamedTuple
 from zlib import crc32
@@ -29,6 +29,10 @@ OTHER_TAXON = 0
 TOPIC_BUCKETS = 1 << 16
 
 _GENE_FLAGS = int(KeyFlag.SYMBOL | KeyFlag.SYNONYM | KeyFlag.FAMILY)
+_PIECE = re.compile(r"\S+")
+_CELLS = re.compile(r"cell|line|macrophage|microglia|myotube|neuron|\w+(?:cyte|blast)")
+_JOINED = re.compile(r"\W*(\w+[-.]\w{3,}|\w+\d\.\d)\W*")
+_NEGATED = re.compile(r"\W*non\W", re.IGNORECASE)
 _GENUS = re.compile(r"\W?[A-Z](?:[a-z]{2,}|\.)")
 _BAND = re.compile(r"(?<![^\W_])(?:\d{1,2}|[XY])[pq]\d{1,2}")
 _GENOTYPE = re.compile(r"(?:[-−+]|fl|flox)/(?:[-−+]|fl)")
@@ -103,15 +107,15 @@ class CueScanner:
         self._chunks = TextCache(self._describe, size=80_000)
 
     def scan(self, text: str) -> Scan:
-        pieces = text.replace("\n", " ").split(" ")
+        pieces = text.split() or [""]
         chunks = [self._chunks[piece] for piece in pieces]
         terms, topics, notable, *_ = zip(*chunks, strict=True)
-        offsets = list(accumulate(map(len, pieces), initial=0))
+        offsets = [piece.start() for piece in _PIECE.finditer(text)]
         cues: list[Cue] = []
         in_full: set[int] = set()
         for index in [index for index, flag in enumerate(notable) if flag]:
             for first, last, cue in self._cues_at(chunks, pieces, index):
-                start, end = offsets[first] + first + cue.start, offsets[last] + last + cue.end
+                start, end = offsets[first] + cue.start, offsets[last] + cue.end
                 while cues and start <= cues[-1].start:
                     cues.pop()
                 if not cues or start >= cues[-1].end:
@@ -155,10 +159,10 @@ class CueScanner:
         if cue.kind == CueKind.NAME:
             for first in range(max(0, index - _LONGEST_SPECIES_NAME + 1), index):
                 key = "".join([earlier.key for earlier in chunks[first : index + 1]])
-                if key != chunk.key and (longer := self._table.species(key)):
+                if key != chunk.key and (longer := self._species(key)):
                     yield first, index, Cue(0, cue.end, longer, cue.kind)
                     return
-        if cue.kind != CueKind.CELL_LINE or any(c.key.startswith("cell") for c in following):
+        if cue.kind != CueKind.CELL_LINE or any(_CELLS.match(c.key) for c in following):
             yield index, index, cue
 
     def _describe(self, chunk: str) -> _Chunk:
@@ -176,9 +180,21 @@ class CueScanner:
                     cue = Cue(*word.span(), *found)
                 if not found or found[1] == CueKind.CELL_LINE:
                     topics.append(crc32(word_key.encode()) % TOPIC_BUCKETS)
+        if joined := _JOINED.fullmatch(chunk):
+            cue = self._joined_cue(joined, key) or (None if _NEGATED.match(chunk) else cue)
         may_be_genus = bool(_GENUS.fullmatch(chunk))
         terms = (*map(intern, name_terms(chunk)), *_BAND.findall(chunk))
         return _Chunk(terms, tuple(topics), may_be_genus or bool(cue), key, cue, may_be_genus)
+
+    def _species(self, key: str) -> int | None:
+        return self._table.species(key) or self._table.species(key.removesuffix("s"))
+
+    def _joined_cue(self, joined: re.Match[str], key: str) -> Cue | None:
+        """As in `E.coli`, `guinea-pig` and `RAW264.7`."""
+        if not self._table.flags(key) & _GENE_FLAGS and (taxon := self._species(key)):
+            return Cue(*joined.span(1), taxon, CueKind.NAME)
+        found = self._word_cue(joined[1], key)
+        return Cue(*joined.span(1), *found) if found else None
 
     def _word_cue(self, word: str, key: str) -> tuple[int, CueKind] | None:
         if key in STRAIN_KEYS and not word.islower():

@@ -53,6 +53,7 @@ class _Context(NamedTuple):
     species_has_name: float
     species_has_symbol: float
     is_part: bool
+    long_form_is_no_name: bool
 
 
 class _Place(NamedTuple):
@@ -161,6 +162,7 @@ def group_rows(reading: Reading, profiles: Profiles) -> Iterator[list[Row]]:
                 has_name,
                 has_symbol,
                 sense.is_part,
+                sense.long_form is not None and not sense.long_form_is_name,
             )
             rows.append(
                 (match.features if match else NO_MATCH)
@@ -213,7 +215,7 @@ def taxon_rows(reading: Reading) -> Iterator[dict[int, Row]]:
         taxa = likely.union(
             group.members if is_local else (), () if prefixed is None else [prefixed]
         )
-        if taxa.isdisjoint(group.members):
+        if taxa.intersection(priors).isdisjoint(group.members):
             taxa.update(group.members)
         in_sentence = [taxon for _, near in around for taxon in near]
         alone = [min(near) for _, near in around if len(near) == 1]

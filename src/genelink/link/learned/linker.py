@@ -122,14 +122,19 @@ class LearnedLinker:
             return []
         # The name goes last, so that a context such as "mouse" stands right before it.
         text = f"{context} {name}"
-        return self.explain(ParsedText(text), [Span(len(context) + 1, len(text))])[0]
+        reading = self.reader.read(ParsedText(text), [Span(len(context) + 1, len(text))])
+        if self.taxa is not None:  # Here the user asks for these species, whatever the context.
+            reading.taxon_evidence = {taxon: reading.taxon_evidence[taxon] for taxon in self.taxa}
+        return self._explain(reading)[0]
 
     def explain(self, text: ParsedText, spans: Sequence[Span]) -> list[list[Candidate]]:
         """A candidate's confidence is its chance, given that the name is a gene's at all."""
-        reading = self.reader.read(text, spans)
+        return self._explain(self.reader.read(text, spans))
+
+    def _explain(self, reading: Reading) -> list[list[Candidate]]:
         self._rank_groups([reading])
-        context = self.profiles.context(text.text)
-        candidates: list[list[Candidate]] = [[] for _ in spans]
+        context = self.profiles.context(reading.text)
+        candidates: list[list[Candidate]] = [[] for _ in reading.spans]
         for choice in range(max((len(sense.groups) for sense in reading.senses), default=0)):
             senses = [sense for sense in reading.senses if choice < len(sense.groups)]
             for sense in senses:
@@ -139,7 +144,7 @@ class LearnedLinker:
                 found = self._candidates(reading, sense, context)
                 for index in sense.spans:
                     candidates[index] += found
-        return [sorted(found, key=lambda each: -each.confidence) for found in candidates]
+        return [_best_first(found) for found in candidates]
 
     def _rank_groups(self, readings: Sequence[Reading]) -> None:
         for reading in readings:
@@ -183,6 +188,13 @@ class LearnedLinker:
             reading.text[cue.start : cue.end] if cue else None,
             tuple(word for word in words if word != own_key)[:_CONTEXT_WORDS],
         )
+
+
+def _best_first(candidates: list[Candidate]) -> list[Candidate]:
+    best: dict[int, Candidate] = {}
+    for candidate in sorted(candidates, key=lambda each: -each.confidence):
+        best.setdefault(candidate.id, candidate)
+    return list(best.values())
 
 
 def _in_order(listed: list[tuple[int, Gene]]) -> list[Gene]:

@@ -22,6 +22,8 @@ _NAMED_SPECIES_PENALTY = 2.5
 """How much a species that the user excluded loses, in log odds, if the text names it."""
 _QUALIFIER_BONUS = 3.0
 """What `zebrafish` adds in `zebrafish tp53`. The corpora often overrule it; readers don't."""
+_SOLE_SPECIES_BONUS, _FEW_SENSES = 2.0, 3
+"""Likewise for the only species named, in a text with too few genes to tell by their symbols."""
 
 
 def as_matrix(rows: Sequence[Row]) -> NDArray[np.float32]:
@@ -76,8 +78,17 @@ def rank_taxa(readings: Sequence[Reading], scorer: Scorer, wanted: Set[int] | No
     senses = [sense for reading in readings for sense in reading.senses]
     options = [rows for reading in readings for rows in taxon_rows(reading)]
     scores = _scores(scorer, (rows.values() for rows in options))
-    for sense, rows in zip(senses, options, strict=True):
+    sole_taxa = [
+        reading.sole_taxon
+        if len(reading.senses) <= _FEW_SENSES and sense.lookup.prefix_taxon is None
+        else None
+        for reading in readings
+        for sense in reading.senses
+    ]
+    for sense, rows, sole in zip(senses, options, sole_taxa, strict=True):
         odds = dict(zip(rows, scores, strict=False))
+        if sole is not None and sole in odds and (wanted is None or sole in wanted):
+            odds[sole] += _SOLE_SPECIES_BONUS
         if sense.qualifier is not None and sense.qualifier in odds:
             odds[sense.qualifier] += _QUALIFIER_BONUS
         sense.taxon_chances = _chances(odds, wanted if sense.qualifier is None else None)

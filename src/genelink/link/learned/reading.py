@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from genelink.document import Span
 from genelink.link.learned.candidates import CandidateFinder, Lookup
-from genelink.link.learned.cues import Cue, CueKind, CueScanner
+from genelink.link.learned.cue_words import SPECIES_WORDS
+from genelink.link.learned.cues import OTHER_TAXON, Cue, CueKind, CueScanner
+from genelink.link.learned.definitions import Definition, Definitions, spelling
 from genelink.link.learned.groups import Group
 from genelink.link.learned.matches import Match
 from genelink.text.enumerations import SEPARATOR
 from genelink.text.parsed import ParsedText
 
-_SPELLING_NOISE = re.compile(r"[\W_]+")
 # What may stand between a species and the name that it qualifies, on either side.
 _BEFORE_NAME = re.compile(
     r"[\s)-]{0,3}(?:(?!(?:and|or|in|of|by|with|to|that|the|is|was|were|for)\b)[\w-]+,?\s){0,2}\(?"
@@ -26,6 +28,7 @@ _AFTER_NAME = re.compile(
 )
 _AND = re.compile(rf"(?:{SEPARATOR})(?:the\s)?")
 _NEAR, _TOUCHING = 40, 3
+_MOST_LISTED = 4
 _SURE_FAMILY = 0.93
 _BYSTANDERS = (CueKind.REAGENT, CueKind.HOST)
 
@@ -40,6 +43,8 @@ class Sense:
     """The species that stands directly at its mentions."""
     long_form: str | None = None
     long_lookup: Lookup | None = None
+    long_form_is_name: bool = False
+    """Whether the recognizer took the long form for a gene's or a family's."""
     is_part: bool = False
     """Whether it comes from an enumeration."""
     spans: list[int] = field(default_factory=list)
@@ -72,9 +77,9 @@ class Sense:
 
     @property
     def lead_lookup(self) -> Lookup:
-        """A long form that is one gene's official name says more than its short form."""
+        """A long form that names just one gene says more than its short form."""
         return (
-            self.long_lookup if self.long_lookup and self.long_lookup.is_official else self.lookup
+            self.long_lookup if self.long_lookup and self.long_lookup.is_specific else self.lookup
         )
 
     def row(self, taxon: int) -> int | None:
@@ -83,6 +88,15 @@ class Sense:
             if match and taxon in match.hits:
                 return match.hits[taxon].entry.row
         return self.group.members.get(taxon)
+
+
+class _Use(NamedTuple):
+    span: int
+    place: int
+    name: str
+    is_part: bool
+    cue: Cue | None
+    is_qualified: bool
 
 
 class Reading:
@@ -107,6 +121,18 @@ class Reading:
         self.taxon_priors: dict[int, float] = {}
         self.taxon_evidence: dict[int, tuple[float, ...]] = {}
 
+    @property
+    def sole_taxon(self) -> int | None:
+        """The species of a text that plainly names one, and gives no sign of any other."""
+        if len(self.first_cues) != 1:
+            return None
+        (cue,) = self.first_cues.values()
+        # Most other species that texts name are pathogens, whose genes are not the subject.
+        is_subject = (
+            cue.taxon != OTHER_TAXON or self.text[cue.start : cue.end].lower() in SPECIES_WORDS
+        )
+        return cue.taxon if is_subject else None
+
     def cues_around(self, span: Span) -> tuple[Cue | None, set[int]]:
         """The last cue before a span, and the taxa of the cues in its sentence."""
         sentence = bisect_right(self._sentence_ends, span.start)
@@ -116,37 +142,31 @@ class Reading:
         before = bisect_left(self._cue_starts, span.end, first)
         return self.cues[before - 1] if before else None, {c.taxon for c in self.cues[first:last]}
 
-    def _attached_cue(self, span: Span) -> Cue | None:
-        """A species inside the span, or just before or after it."""
+    def _attached_cues(self, span: Span) -> list[tuple[Cue, bool]]:
+        """The species inside the span or beside it, and whether each directly qualifies it.
+
+        In `human and zebrafish tp53`, both do.
+        """
         after = bisect_left(self._cue_starts, span.end)
-        for cue in self.cues[max(after - 1, 0) : after + 1]:
+        first = max(after - 1, 0)
+        for at, cue in enumerate(self.cues[first : after + 1], first):
             if cue.start < span.end:
                 gap, start, end = _BEFORE_NAME, min(cue.end, span.start), span.start
             else:
                 gap, start, end = _AFTER_NAME, span.end, cue.start
-            if cue.is_name and end - start < _NEAR and gap.fullmatch(self.text, start, end):
-                return cue
-        return None
-
-    def _qualifies(self, cue: Cue, span: Span) -> bool:
-        """As in `zebrafish tp53`, and not as in `human and zebrafish tp53`."""
-        at = bisect_left(self._cue_starts, cue.start)
-        is_listed = at > 0 and _AND.fullmatch(self.text, self.cues[at - 1].end, cue.start)
-        return cue.start < span.end and span.start - cue.end < _TOUCHING and not is_listed
-
-    def _definitions(self, parsed: ParsedText) -> tuple[dict[str, str], dict[str, str]]:
-        """Long forms by the spelling of their short forms, and the reverse for gene names."""
-        ending_at = {span.end: span for span in self.spans}
-        long_forms: dict[str, str] = {}
-        short_forms: dict[str, str] = {}
-        for short, (start, end), _ in parsed.abbreviations:
-            short_form = self.text[slice(*short)]
-            span = ending_at.get(end)
-            long_form = self.text[span.start if span else start : end]
-            long_forms.setdefault(_spelling(short_form), long_form)
-            if span and short[1] in ending_at:
-                short_forms.setdefault(_spelling(long_form), short_form)
-        return long_forms, short_forms
+            if not (cue.is_name and end - start < _NEAR and gap.fullmatch(self.text, start, end)):
+                continue
+            if gap is _AFTER_NAME or end - start >= _TOUCHING:
+                return [(cue, False)]
+            listed = [cue]
+            for earlier in reversed(self.cues[max(at - _MOST_LISTED, 0) : at]):
+                if not (
+                    earlier.is_name and _AND.fullmatch(self.text, earlier.end, listed[0].start)
+                ):
+                    break
+                listed.insert(0, earlier)
+            return [(each, True) for each in listed]
+        return []
 
     def _local_taxa(self, uses: list[tuple[Span, Cue | None]]) -> list[int | None]:
         """The species at each use of a name, or else in its sentence, if the uses differ."""
@@ -160,51 +180,54 @@ class Reading:
         return taxa
 
     def _gather(self, parsed: ParsedText, finder: CandidateFinder) -> list[Sense]:
-        long_forms, short_forms = self._definitions(parsed)
-        found: dict[str, list[tuple[int, int, str, bool, Cue | None]]] = {}
+        definitions = Definitions(parsed, self.spans)
+        found: dict[tuple[str, Definition | None], list[_Use]] = {}
         for index, span in enumerate(self.spans):
             if not may_be_gene(span):
                 continue
             whole = self.text[span.start : span.end]
             parts = finder.lookups[whole].parts
-            cue = self._attached_cue(span)
-            for place, name in enumerate(parts or [short_forms.get(_spelling(whole), whole)]):
-                found.setdefault(_spelling(name), []).append((index, place, name, bool(parts), cue))
+            cues: Sequence[tuple[Cue | None, bool]] = self._attached_cues(span) or [(None, False)]
+            for place, name in enumerate(parts or [whole]):
+                definition = definitions.of(name, span.start)
+                name = definition.short_form if definition else name
+                uses = found.setdefault((spelling(name), definition), [])
+                uses += [_Use(index, place, name, bool(parts), *cue) for cue in cues]
         senses: list[Sense] = []
-        for spelling, uses in found.items():
-            # A name keeps one sense unless the text itself gives it to two species.
-            cues = {cue.taxon: cue for *_, cue in uses if cue}
-            by_taxon: dict[int | None, Sense] = {}
-            taxa = self._local_taxa([(self.spans[index], cue) for index, *_, cue in uses])
-            for (index, place, name, is_part, cue), taxon in zip(uses, taxa, strict=True):
-                if taxon not in by_taxon:
-                    attached = None if taxon is None else cues.get(taxon)
-                    sense = Sense(name, finder.lookups[name], attached, is_part=is_part)
-                    _define(sense, long_forms.get(spelling), finder)
-                    by_taxon[taxon] = sense
-                by_taxon[taxon].spans.append(index)
-                by_taxon[taxon].places.append(place)
-                if cue and self._qualifies(cue, self.spans[index]):
-                    by_taxon[taxon].qualifier = cue.taxon
-            senses += by_taxon.values()
+        for (_, definition), uses in found.items():
+            senses += self._senses(uses, definition, finder)
         return [sense for sense in senses if sense.groups]
+
+    def _senses(
+        self, uses: list[_Use], definition: Definition | None, finder: CandidateFinder
+    ) -> Iterable[Sense]:
+        """A name keeps one sense unless the text itself gives it to several species."""
+        attached = {use.cue.taxon: use.cue for use in uses if use.cue}
+        senses: dict[int | None, Sense] = {}
+        taxa = self._local_taxa([(self.spans[use.span], use.cue) for use in uses])
+        for use, taxon in zip(uses, taxa, strict=True):
+            if taxon not in senses:
+                cue = None if taxon is None else attached.get(taxon)
+                senses[taxon] = Sense(use.name, finder.lookups[use.name], cue, is_part=use.is_part)
+                _define(senses[taxon], definition, finder)
+            senses[taxon].spans.append(use.span)
+            senses[taxon].places.append(use.place)
+            if use.is_qualified:
+                senses[taxon].qualifier = taxon
+        return senses.values()
 
 
 def may_be_gene(span: Span) -> bool:
     return span.family_share < _SURE_FAMILY
 
 
-def _spelling(name: str) -> str:
-    """Letter case is kept, since `SOX9` and `Sox9` may be two species' genes."""
-    letters = _SPELLING_NOISE.sub("", name)
-    return letters.lower() if len(letters) > 7 else letters
-
-
-def _define(sense: Sense, long_form: str | None, finder: CandidateFinder) -> None:
+def _define(sense: Sense, definition: Definition | None, finder: CandidateFinder) -> None:
     matches = sense.lookup.matches
-    if long_form:
-        sense.long_form, sense.long_lookup = long_form, finder.lookups[long_form]
-        matches = {**matches, **sense.long_lookup.matches}
-        if sense.long_lookup.is_official:
-            matches = {number: matches[number] for number in sense.long_lookup.close_groups}
+    if definition:
+        long = sense.long_lookup = finder.lookups[definition.long_form]
+        sense.long_form, sense.long_form_is_name = definition.long_form, definition.is_name
+        # What is short for something other than a gene is no gene, unless the long form matches.
+        matches = {**matches, **long.matches} if definition.is_name else long.matches
+        if long.is_specific:
+            matches = {number: matches[number] for number in long.close_groups}
     sense.groups = [match.group for match in matches.values()]

@@ -17,7 +17,7 @@ from genelink.recognize import Guideline
 from genelink.recognize.neural.batch import Batch, group_by_length
 from genelink.recognize.neural.decode import decode
 from genelink.recognize.neural.features import PASSAGE_LENGTH, Featurizer, Passage
-from genelink.recognize.neural.repeats import spread_names
+from genelink.recognize.neural.repeats import drop_other_senses, spread_names
 from genelink.recognize.neural.series import join_series
 from genelink.recognize.neural.symbols import unseen_symbols
 from genelink.text.parsed import ParsedText
@@ -51,7 +51,7 @@ class NeuralRecognizer:
                         [*own, *unseen_symbols(texts[owner].text, passage, own, self._table)]
                     )
                 spans[owner] += own
-        return [self._tidy(text.text, own) for text, own in zip(texts, spans, strict=True)]
+        return [self._tidy(text, own) for text, own in zip(texts, spans, strict=True)]
 
     def _scores(self, passages: Sequence[Passage]) -> NDArray[np.float32]:
         scores: dict[int, NDArray[np.float32]] = {}
@@ -61,9 +61,9 @@ class NeuralRecognizer:
             scores.update(zip(group, np.split(joined, batch.offsets[1:]), strict=True))
         return np.concatenate([scores[index] for index in range(len(passages))])
 
-    def _tidy(self, text: str, spans: list[Span]) -> list[Span]:
+    def _tidy(self, parsed: ParsedText, spans: list[Span]) -> list[Span]:
         if self._guideline == "bc2gm":
             return spans
-        if len(text) > PASSAGE_LENGTH:
-            spans = spread_names(text, spans)
-        return join_series(text, spans, self._table.has_name)
+        if len(parsed.text) > PASSAGE_LENGTH:
+            spans = spread_names(parsed.text, drop_other_senses(parsed, spans))
+        return join_series(parsed.text, spans, self._table.has_name)

@@ -6,9 +6,21 @@ from bisect import bisect_left
 from collections import defaultdict
 
 from genelink.document import Span
+from genelink.text.parsed import ParsedText
 from genelink.text.tokens import WORD
 
 _LEAST_SHARE = 0.5
+
+
+def drop_other_senses(parsed: ParsedText, spans: list[Span]) -> list[Span]:
+    """After `allergic rhinitis (AR)`, where the network saw no gene, no AR is one."""
+    firm_ends = [span.end for span in spans if not span.tentative]
+    is_gene: dict[str, bool] = defaultdict(bool)
+    for short, long, _ in parsed.abbreviations:
+        start, end = min(*short, *long), max(*short, *long)
+        has_span = bisect_left(firm_ends, start + 1) < bisect_left(firm_ends, end + 1)
+        is_gene[parsed.text[slice(*short)]] |= has_span
+    return [span for span in spans if is_gene.get(parsed.text[span.start : span.end], True)]
 
 
 def spread_names(text: str, spans: list[Span]) -> list[Span]:

@@ -21,6 +21,8 @@ _SERIES = [
 ]
 _CONTINUES = re.compile(rf"{SEPARATOR}|{THROUGH}")
 _PREPOSITION = re.compile(r"\s(?:of|for)\s(?:the\s)?")
+_HEAD = re.compile(r"\b(?:[Rr]eceptor|[Ll]igand)\s(?:for|of)\s$")
+_LONGEST_HEAD = 14
 _THROUGH = re.compile(THROUGH)
 # What follows a quantity, an initial or a longer name, rather than a series' last member.
 _NOT_AN_END = re.compile(
@@ -38,9 +40,10 @@ def join_series(text: str, spans: list[Span], is_known: Callable[[str], bool]) -
         elif following and _is_one_phrase(text, span, following, is_known):
             joined.append(span._replace(end=following.end, type="Gene", family_share=0.0))
         elif _CONTINUES.match(text, span.end):
+            span = _with_head(text, span, joined[-1].end if joined else 0, is_known)
             joined.append(_extended(text, span, following, is_known))
         else:
-            joined.append(span)
+            joined.append(_with_head(text, span, joined[-1].end if joined else 0, is_known))
     return joined
 
 
@@ -49,6 +52,14 @@ def _is_one_phrase(text: str, span: Span, following: Span, is_known: Callable[[s
     return _PREPOSITION.fullmatch(text, span.end, following.start) is not None and is_known(
         text[span.start : following.end]
     )
+
+
+def _with_head(text: str, span: Span, limit: int, is_known: Callable[[str], bool]) -> Span:
+    """The receptor for leptin is not leptin."""
+    head = _HEAD.search(text, max(limit, span.start - _LONGEST_HEAD), span.start)
+    if head and is_known(text[head.start() : span.end]):
+        return span._replace(start=head.start(), type="Gene", family_share=0.0)
+    return span
 
 
 def _extended(

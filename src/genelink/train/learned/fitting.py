@@ -34,7 +34,7 @@ _RISING = frozenset(
 _FALLING = frozenset(
     """numbers_missing coverage_behind level_behind overlap_behind fame_behind cosine_behind
     labelled_family_share runner_up family_share least_family_share
-    other_species_elsewhere""".split()
+    other_species_elsewhere long_form_is_no_name""".split()
 )
 # Species evidence is left freer, which scores better: many `patients` can mean a mouse model.
 _FOR_TAXON = frozenset(

@@ -57,8 +57,11 @@ def train_topic_model(scanner: CueScanner, documents: Iterable[Document], seed: 
     words = word_matrix([topics for _, topics in samples])
     model = LogisticRegression(C=10, solver="saga", tol=0.01, random_state=seed)
     model.fit(words, [taxon for taxon, _ in samples])
+    weights = np.vstack([model.coef_.T, model.intercept_])
+    if len(model.classes_) == 2:  # scikit-learn then keeps the second class's column alone
+        weights = np.hstack([np.zeros_like(weights), weights])
     # Coarse steps change no answer, and leave most weights at a compressible zero.
-    weights = (np.vstack([model.coef_.T, model.intercept_]) * 16).round() / 16 + 0.0
+    weights = (weights * 16).round() / 16 + 0.0
     return WordModel(model.classes_.tolist(), weights.astype(np.float16))
 
 
