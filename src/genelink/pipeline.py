@@ -17,7 +17,7 @@ from genelink.text.parsed import ParsedText
 
 MAX_TEXT_LENGTH = 10_000_000
 """Characters in one document: about thirty long papers."""
-_BATCH_CHARACTERS = 400_000
+_BATCH_CHARACTERS = 200_000
 _BATCH_DOCUMENTS = 1024
 _GENE_LABELS = frozenset(
     "protein geneorgeneproduct geneorprotein geneprotein ggp geney genen".split()

@@ -25,7 +25,7 @@ FORMAT_VERSION = 1
 IDF_STEP = 1 / 16
 """Inverse document frequencies are stored as bytes, in steps of this size."""
 _UNKNOWN_TERMS = 1 << 16
-_CACHED_CHUNKS = 100_000
+_CACHED_CHUNKS = 80_000
 
 
 class Context(NamedTuple):

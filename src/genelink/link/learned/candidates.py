@@ -100,7 +100,7 @@ class CandidateFinder:
         self._table = table
         self._usage = usage
         self._groups = Groups(table, usage)
-        self.lookups = TextCache(self._look_up, size=12_000, max_length=MAX_NAME_LENGTH)
+        self.lookups = TextCache(self._look_up, size=8000, max_length=MAX_NAME_LENGTH)
 
     def _look_up(self, name: str) -> Lookup:
         name = " ".join(name.split()) if len(name) <= MAX_NAME_LENGTH else ""

@@ -104,7 +104,7 @@ class CueScanner:
         """`not_species` lists keys in the taxonomy that text mostly uses in another sense."""
         self._table = table
         self._not_species = not_species
-        self._chunks = TextCache(self._describe, size=80_000)
+        self._chunks = TextCache(self._describe, size=70_000)
 
     def scan(self, text: str) -> Scan:
         pieces = text.split() or [""]

@@ -139,8 +139,8 @@ def group_rows(reading: Reading, profiles: Profiles) -> Iterator[list[Row]]:
         for group, cosine in zip(sense.groups, own_cosines, strict=True):
             match = lead.matches.get(group.number)
             hits = (sense.lookup.matches.get(group.number) or long_matches[group.number]).hits
-            news = group.terms - sense.lookup.terms
-            in_text = len(news & terms)
+            news = [term for term in group.terms if term not in sense.lookup.terms]
+            in_text = len(terms.intersection(news))
             is_close = group.number in close
             paralogs = stems.get(group.stem, ())
             has_gene = has_name = has_symbol = 0.0
@@ -192,7 +192,7 @@ def _other_form(other: Lookup | None, is_short: bool, group: Group) -> _OtherFor
         features.level_behind,
         features.overlap_behind,
         other.features.is_family,
-        len(other.terms & group.terms) / (len(other.terms) + 0.5),
+        len(other.terms.intersection(group.terms)) / (len(other.terms) + 0.5),
     )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from sys import intern
 from typing import NamedTuple
 
 from genelink.kb.species import HUMAN
@@ -34,7 +35,7 @@ class Group(NamedTuple):
     stem: str
     """The letters that its symbol shares with its paralogs'."""
     band: str
-    terms: frozenset[str]
+    terms: tuple[str, ...]
     """The words of its official name."""
     features: GroupFeatures
 
@@ -43,7 +44,7 @@ class Groups:
     def __init__(self, table: GeneTable, usage: Usage) -> None:
         self._table = table
         self._usage = usage
-        self.numbered = lru_cache(maxsize=15_000)(self._describe)
+        self.numbered = lru_cache(maxsize=12_000)(self._describe)
 
     def _describe(self, number: int) -> Group:
         table = self._table
@@ -66,6 +67,6 @@ class Groups:
             lead_id,
             stem[0].lower() if stem else "",
             band(table.location(lead)),
-            frozenset(term for term in name_terms(table.full_name(lead)) if len(term) > 2),
+            tuple({intern(term) for term in name_terms(table.full_name(lead)) if len(term) > 2}),
             features,
         )

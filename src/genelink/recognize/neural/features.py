@@ -82,8 +82,8 @@ class Featurizer:
     def __init__(self, vocabulary: marisa_trie.Trie, table: GeneTable) -> None:
         self._vocabulary = vocabulary
         self._table = table
-        self._words = TextCache(self._describe_word, size=80_000)
-        self._chunks = TextCache(self._describe_chunk, size=100_000)
+        self._words = TextCache(self._describe_word, size=60_000)
+        self._chunks = TextCache(self._describe_chunk, size=90_000)
 
     def passages(self, parsed: ParsedText) -> Iterator[Passage]:
         """The text in order, less any passage that is all white space."""
