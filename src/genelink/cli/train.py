@@ -160,7 +160,7 @@ def reproduce(
         Argument(
             metavar="[EXPERIMENT]...",
             help="ensemble (2005), dictionary or normalizer (2012), default (the shipped models) "
-            "or ablation (which retrains them). Default: all.",
+            "or ablation (which retrains them). Default: the papers' three.",
         ),
     ] = None,
     sources: Sources = None,
@@ -175,12 +175,12 @@ def reproduce(
       genelink reproduce default --data corpora/ -o tables/
     """
     with needs_extra("train", "Reproducing the papers"):
-        from genelink.train.reproduce.experiments import EXPERIMENTS, run_experiments
+        from genelink.train.reproduce.experiments import PAPERS, run_experiments
         from genelink.train.stages import Build
 
     _show_progress()
     build = Build(data, work, work / "bundle", sources, (), seed)
-    for path in run_experiments(build, experiments or list(EXPERIMENTS), output):
+    for path in run_experiments(build, experiments or PAPERS, output):
         tell(f"Wrote {path}.")
 
 

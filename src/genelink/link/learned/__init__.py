@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
+from math import log
 from pathlib import Path
 
 import numpy as np
@@ -42,7 +43,7 @@ def open_learned_linker(
         rankers,
         None,
         settings["threshold"],
-        settings["threshold_for_given_species"],
+        _log_odds(settings["threshold"]) - _log_odds(settings["threshold_for_given_species"]),
     )
 
 
@@ -50,6 +51,10 @@ def open_topics(folder: Path, table: GeneTable) -> tuple[CueScanner, WordModel]:
     fields = json.loads((folder / "topics.json").read_bytes())
     scanner = CueScanner(table, frozenset(fields["not_species"]))
     return scanner, WordModel(fields["taxa"], np.load(folder / "topics.npy"))
+
+
+def _log_odds(chance: float) -> float:
+    return log(chance / (1 - chance))
 
 
 def _scorer(model: Path) -> Scorer:

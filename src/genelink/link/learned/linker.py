@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from genelink.document import Candidate, Evidence, Gene, Span
 from genelink.kb.store import GeneTable
 from genelink.link.learned import ranking
@@ -69,12 +71,12 @@ class LearnedLinker:
     rankers: Rankers
     taxa: Set[int] | None
     threshold: float
-    threshold_for_given_species: float = 0.0
-    """Given species make every answer look surer, so the best cut is higher."""
+    given_species_offset: float = 0.0
+    """Ruling out species makes every answer look surer. This takes that back, in log odds."""
 
     def with_options(self, taxa: Set[int] | None, threshold: float | None) -> LearnedLinker:
-        default = self.threshold if taxa is None else self.threshold_for_given_species
-        return replace(self, taxa=taxa, threshold=default if threshold is None else threshold)
+        threshold = self.threshold if threshold is None else threshold
+        return replace(self, taxa=taxa, threshold=threshold)
 
     def link(
         self, texts: Sequence[ParsedText], spans: Sequence[Sequence[Span]]
@@ -100,7 +102,8 @@ class LearnedLinker:
     def judge_readings(self, readings: Sequence[Reading]) -> None:
         self._rank_groups(readings)
         ranking.rank_taxa(readings, self.rankers.taxon, self.taxa)
-        ranking.judge(readings, self.rankers.verdict)
+        offset = 0.0 if self.taxa is None else self.given_species_offset
+        ranking.judge(readings, lambda rows: self.rankers.verdict(rows) + np.float32(offset))
 
     def genes(self, reading: Reading) -> list[list[Gene]]:
         """Each span's genes, once the reading's senses have been judged."""

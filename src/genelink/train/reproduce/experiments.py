@@ -39,6 +39,7 @@ EXPERIMENTS: dict[str, Callable[[Build, Path], list[Table]]] = {
     "default": lambda build, out: default.reproduce(build.data, out),
     "ablation": _ablation,
 }
+PAPERS = ("ensemble", "dictionary", "normalizer")
 
 
 def _scratch(build: Build) -> Path:
