@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
@@ -71,6 +72,7 @@ def main() -> None:
     sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115
     # Leaving by an exception removes the unfinished output, which the default handler would not.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    gc.set_threshold(50_000)  # The caches are most of the objects, and hold no garbage.
     try:
         app(prog_name="genelink")
     except GenelinkError as error:

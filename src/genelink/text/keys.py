@@ -47,6 +47,8 @@ def name_key(name: str) -> str:
 
     The key of a text is the concatenation of its tokens' keys, so one trie finds names in text.
     """
+    if name.isascii() and name.isalnum():
+        return name.lower()
     return _NOT_KEY.sub("", fold(name))
 
 

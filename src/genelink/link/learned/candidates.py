@@ -34,6 +34,7 @@ from genelink.text.keys import bag_key, name_key, name_terms
 MAX_NAME_LENGTH = 200
 _SEARCH_LIMIT = 5
 _LEAST_OVERLAP, _LEAST_COVERAGE = 0.3, 0.5
+_SYMBOL = int(NameKind.SYMBOL)
 _NOT_LETTER = re.compile(r"[\W_]+")
 _DIGITS = re.compile(r"\d+")
 _NUMBER_LIST = re.compile(r"\d/\d")
@@ -241,8 +242,9 @@ class _Search:
         letters = None
         for entry in entries:
             letters = letters or _NOT_LETTER.sub("", spelling)
-            same_case = entry.name == spelling or _NOT_LETTER.sub("", entry.name) == letters
-            is_symbol = bool(entry.kind & NameKind.SYMBOL.value)
+            name = entry.name
+            same_case = (name if name.isalnum() else _NOT_LETTER.sub("", name)) == letters
+            is_symbol = bool(entry.kind & _SYMBOL)
             hit = Hit(level, overlap, is_symbol, same_case, rewrite, entry)
             number, taxon = self._table.groups.item(entry.row), self._table.taxa.item(entry.row)
             match = self.matches.get(number)

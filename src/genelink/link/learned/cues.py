@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Set
 from enum import IntEnum
-from itertools import chain
+from itertools import accumulate, chain, compress, count
+from operator import add
 from sys import intern
 from typing import NamedTuple
 from zlib import crc32
@@ -29,6 +30,7 @@ OTHER_TAXON = 0
 TOPIC_BUCKETS = 1 << 16
 
 _GENE_FLAGS = int(KeyFlag.SYMBOL | KeyFlag.SYNONYM | KeyFlag.FAMILY)
+_SPECIES, _CELL_LINE, _SYMBOL = map(int, (KeyFlag.SPECIES, KeyFlag.CELL_LINE, KeyFlag.SYMBOL))
 _PIECE = re.compile(r"\S+")
 _CELLS = re.compile(r"cell|line|macrophage|microglia|myotube|neuron|\w+(?:cyte|blast)")
 _JOINED = re.compile(r"\W*(\w+[-.]\w{3,}|\w+\d\.\d)\W*")
@@ -85,6 +87,12 @@ def band(location: str) -> str:
     return found[0] if found else ""
 
 
+def _offsets(text: str, pieces: list[str]) -> list[int]:
+    if " ".join(pieces) != text:
+        return [piece.start() for piece in _PIECE.finditer(text)]
+    return list(map(add, accumulate(map(len, pieces), initial=0), count()))
+
+
 def _role(pieces: list[str], chunks: list[_Chunk], first: int, last: int) -> CueKind:
     """What the words beside a species' name make of it."""
     after = {word for c in chunks[last + 1 : last + 2] for word in (c.key, *c.terms[:1])}
@@ -110,10 +118,10 @@ class CueScanner:
         pieces = text.split() or [""]
         chunks = [self._chunks[piece] for piece in pieces]
         terms, topics, notable, *_ = zip(*chunks, strict=True)
-        offsets = [piece.start() for piece in _PIECE.finditer(text)]
+        offsets = _offsets(text, pieces)
         cues: list[Cue] = []
         in_full: set[int] = set()
-        for index in [index for index, flag in enumerate(notable) if flag]:
+        for index in compress(count(), notable):
             for first, last, cue in self._cues_at(chunks, pieces, index):
                 start, end = offsets[first] + cue.start, offsets[last] + cue.end
                 while cues and start <= cues[-1].start:
@@ -206,7 +214,7 @@ class CueScanner:
         if key == "virus":
             return OTHER_TAXON, CueKind.NAME
         flags = self._table.flags(key)
-        if flags & KeyFlag.SPECIES.value and key not in self._not_species:
+        if flags & _SPECIES and key not in self._not_species:
             form = self._table.species_form(key)
             is_written_so = {
                 SpeciesForm.COMMON: word[1:].islower(),
@@ -215,8 +223,8 @@ class CueScanner:
             }
             if form is not None and is_written_so.get(form) and not flags & _GENE_FLAGS:
                 return self._table.species(key) or OTHER_TAXON, CueKind.NAME
-        if flags & KeyFlag.CELL_LINE.value and len(key) > 2 and not word.islower():
+        if flags & _CELL_LINE and len(key) > 2 and not word.islower():
             _, taxon = self._table.cell_line(key) or ("", 0)
-            if taxon and not flags & KeyFlag.SYMBOL.value:
+            if taxon and not flags & _SYMBOL:
                 return taxon, CueKind.CELL_LINE
         return None

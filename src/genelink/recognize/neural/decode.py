@@ -12,6 +12,7 @@ from genelink.document import Span
 from genelink.recognize import Guideline
 from genelink.recognize.neural.batch import Batch
 from genelink.recognize.neural.crf import OUTSIDE, Chains, Ints, tag_count
+from genelink.recognize.neural.features import keep_sentences
 
 GENE, FAMILY = range(2)
 TAGS: dict[Guideline, slice] = {
@@ -21,16 +22,15 @@ TAGS: dict[Guideline, slice] = {
 """Each guideline's columns of the network's output. `bc2gm` knows no families."""
 
 _FLOOR = 0.02
-_LEAST_SCORE = {"ncbi": 0.15, "bc2gm": 0.5}
+_LEAST_SCORE = {"ncbi": 0.25, "bc2gm": 0.5}
 _FIRM_SCORE = 0.5
 _HOPELESS_LEAD = 3.5
 
 
 def _hopeful_sentences(scores: NDArray[Any], starts: Ints) -> tuple[Ints, Ints]:
     """The tokens and new starts of the sentences in which `outside` doesn't lead everywhere."""
-    close = (scores[:, 1:] > scores[:, :1] - _HOPELESS_LEAD).any(1)
-    hopeful, lengths = np.logical_or.reduceat(close, starts), np.diff(starts, append=len(scores))
-    return np.flatnonzero(hopeful.repeat(lengths)), lengths[hopeful].cumsum() - lengths[hopeful]
+    close = np.ascontiguousarray(scores[:, 1:].T).max(0) > scores[:, 0] - _HOPELESS_LEAD
+    return keep_sentences(np.logical_or.reduceat(close, starts), starts, len(scores))
 
 
 def decode(

@@ -35,6 +35,7 @@ _SPACE_BEFORE, _SPACE_AFTER, _NEW_SENTENCE, _NEW_WORD = 1, 2, 4, 8
 _SHORT_FORM, _LONG_FORM, _LONG_FORM_START, _REPEATED = 16, 32, 64, 128
 
 _MAX_KEY_LENGTH = 64
+_FEW_SENTENCES = 3
 _NEVER_FIRST = frozenset(
     "the of and in to with for that by was were is are as on from we this or at these an be "
     "which have has not but been also than".split()
@@ -79,7 +80,17 @@ class Passage:
 
 
 class Featurizer:
-    def __init__(self, vocabulary: marisa_trie.Trie, table: GeneTable) -> None:
+    def __init__(
+        self,
+        vocabulary: marisa_trie.Trie,
+        table: GeneTable,
+        plain_words: NDArray[np.bool_] | None = None,
+    ) -> None:
+        """`plain_words` marks the vectors of words that are seldom in a name.
+
+        With it, a passage of several sentences loses those that have no other words.
+        """
+        self._plain_words = plain_words
         self._vocabulary = vocabulary
         self._table = table
         self._words = TextCache(self._describe_word, size=60_000)
@@ -109,10 +120,19 @@ class Featurizer:
         consumed = rows[:, _LENGTH].cumsum()
         starts, ends = visible[consumed - rows[:, _LENGTH]], visible[consumed - 1] + 1
         sentence_starts = np.array(sorted({*starts.searchsorted(sentences).tolist()} - {len(rows)}))
+        key_ends = rows[:, _KEY_LENGTH].cumsum()
+        if self._plain_words is not None and len(sentence_starts) > _FEW_SENTENCES:
+            all_plain = np.logical_and.reduceat(
+                self._plain_words[rows[:, _IDS + 1]], sentence_starts
+            )
+            kept, sentence_starts = keep_sentences(~all_plain, sentence_starts, len(rows))
+            if not len(kept):
+                return
+            rows, starts, ends, key_ends = rows[kept], starts[kept], ends[kept], key_ends[kept]
         alike = rows[:, _IDENTITY].argsort(kind="stable")
         first_use = alike[rows[alike, _IDENTITY].searchsorted(rows[:, _IDENTITY])]
 
-        flags = self._match_names(rows, "".join(keys))
+        flags = self._match_names(rows, "".join(keys), key_ends)
         layout = flags[:, _LAYOUT]
         spaced = np.ones(len(rows) + 1, np.uint8)
         spaced[1:-1] = starts[1:] > ends[:-1]
@@ -135,9 +155,8 @@ class Featurizer:
         _mark_abbreviations(passage, parsed)
         yield passage
 
-    def _match_names(self, rows: NDArray[np.int32], key: str) -> NDArray[np.uint8]:
+    def _match_names(self, rows: NDArray[np.int32], key: str, key_ends: Ints) -> NDArray[np.uint8]:
         """Flag each token by the kinds of table name that it lies in."""
-        key_ends = rows[:, _KEY_LENGTH].cumsum()
         firsts = np.flatnonzero(rows[:, _EDGES] & _MAY_BEGIN_NAME)
         lasts = np.flatnonzero(rows[:, _EDGES] & _MAY_END_NAME)
         last_token_at = dict(zip(key_ends[lasts].tolist(), lasts.tolist(), strict=True))
@@ -171,6 +190,7 @@ class Featurizer:
         rows = array("i")
         for index, (token, key) in enumerate(zip(tokens, keys, strict=True)):
             begins = (index == 0 or not keys[index - 1]) and token not in _NEVER_FIRST
+            begins = begins and next(self._table.keys.iterkeys(key), None) is not None
             ends = index == len(tokens) - 1 or not keys[index + 1]
             edges = bool(key) * (begins * _MAY_BEGIN_NAME + ends * _MAY_END_NAME)
             form = token_form(token)
@@ -207,6 +227,13 @@ class Featurizer:
                 if found is not None:
                     return found + 1
         return 0
+
+
+def keep_sentences(keep: NDArray[np.bool_], starts: Ints, size: int) -> tuple[Ints, Ints]:
+    """The tokens of the kept sentences, and where each of those begins among them."""
+    lengths = np.concatenate((starts[1:], (size,))) - starts
+    kept_lengths = lengths[keep]
+    return keep.repeat(lengths).nonzero()[0], kept_lengths.cumsum() - kept_lengths
 
 
 def _hash(text: str) -> int:

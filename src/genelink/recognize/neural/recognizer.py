@@ -23,15 +23,18 @@ from genelink.recognize.neural.symbols import unseen_symbols
 from genelink.text.parsed import ParsedText
 
 PART, FORMAT_VERSION = "neural", 1
-_BATCH_TOKENS = 1500  # Larger batches fall out of the processor's cache.
+_BATCH_TOKENS = 1200  # Larger batches fall out of the processor's cache.
 _DECODED_PASSAGES = 300
 
 
 class NeuralRecognizer:
     def __init__(self, folder: Path, table: GeneTable, guideline: Guideline = "ncbi") -> None:
-        read_manifest(folder, PART, FORMAT_VERSION)
+        manifest = read_manifest(folder, PART, FORMAT_VERSION)
         vocabulary = marisa_trie.Trie().mmap(str(folder / "vocabulary.marisa"))
-        self._featurizer = Featurizer(vocabulary, table)
+        # Which words are plain depends on what was labelled, so a fine-tuned model has no list.
+        skips = guideline == "ncbi" and "plain_words.npy" in manifest.files
+        plain_words = np.load(folder / "plain_words.npy") if skips else None
+        self._featurizer = Featurizer(vocabulary, table, plain_words)
         self._vectors = np.load(folder / "vectors.npy", mmap_mode="r").view(np.ndarray)
         self._transitions = np.load(folder / "transitions.npy")
         self._session = open_session(folder / "network.int8.onnx")

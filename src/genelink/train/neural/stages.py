@@ -18,17 +18,19 @@ from genelink.kb.store import GeneTable
 from genelink.manifest import write_manifest
 from genelink.recognize.neural.batch import Batch
 from genelink.recognize.neural.features import Featurizer
-from genelink.recognize.neural.recognizer import FORMAT_VERSION, PART
+from genelink.recognize.neural.recognizer import FORMAT_VERSION, PART, NeuralRecognizer
 from genelink.train import corpora, credits, unlabelled
 from genelink.train.neural import examples
 from genelink.train.neural.examples import Example
 from genelink.train.neural.export import export
 from genelink.train.neural.learner import Learner
+from genelink.train.neural.plain_words import save_plain_words
 from genelink.train.neural.renaming import Renamer, sentences_of
 from genelink.train.neural.teaching import as_sentences, teach
 
 _PRETRAINING_ABSTRACTS = 40_000
 _TAUGHT_ABSTRACTS, _TAUGHT_PARAGRAPHS = 42_000, 15_000
+_PLAIN_WORD_ABSTRACTS = 30_000
 _EPOCHS = 10
 CORPORA = (*corpora.NCBI_CORPORA, "bc2gm", "drugprot", "jnlpba", "bioid", "machine", "text")
 
@@ -74,6 +76,12 @@ class Trainer:
         ]
         learner.fit(epochs, rate=3e-3, dropout=0.2, seed=self._seed)
         self._save(learner, gold, out)
+        self.add_plain_words(out)
+
+    def add_plain_words(self, folder: Path) -> None:
+        abstracts = self._sample(unlabelled.abstracts(self._data), _PLAIN_WORD_ABSTRACTS)
+        save_plain_words(NeuralRecognizer(folder, self._table), self._featurizer, abstracts, folder)
+        self._seal(folder)
 
     def _learner(self, checkpoint: Path | None) -> Learner:
         torch.manual_seed(self._seed)
@@ -149,5 +157,8 @@ class Trainer:
             out,
         )
         shutil.copyfile(self._vocabulary / "vocabulary.marisa", out / "vocabulary.marisa")
+        self._seal(out)
+
+    def _seal(self, out: Path) -> None:
         sources = credits.sources(self._data, *CORPORA)
         write_manifest(out, PART, FORMAT_VERSION, sources, seed=self._seed)
