@@ -33,6 +33,7 @@ def ids_at(nlp, text, name):
         ("We studied Wistar rats. Expression of BDNF doubled with age.", "BDNF", {24225}),
         ("Guinea pigs were given an inhibitor of TNF.", "TNF", set()),
         ("In guinea-pig lung, TNF rose.", "TNF", set()),
+        ("We cloned X. tropicalis sox2 and measured its mRNA.", "sox2", set()),
         ("In Mus\r\nmusculus, BDNF rose.", "BDNF", {12064}),
         ("In C.elegans, DAF-16 enters the nucleus.", "DAF-16", {172981}),
         ("C2C12 myoblasts expressed MyoD.", "MyoD", {17927}),

@@ -36,6 +36,7 @@ _CELLS = re.compile(r"cell|line|macrophage|microglia|myotube|neuron|\w+(?:cyte|b
 _JOINED = re.compile(r"\W*(\w+[-.]\w{3,}|\w+\d\.\d)\W*")
 _NEGATED = re.compile(r"\W*non\W", re.IGNORECASE)
 _GENUS = re.compile(r"\W?[A-Z](?:[a-z]{2,}|\.)")
+_EPITHET = re.compile(r"[a-z]{3,}(?:[aiu]s|um|[ae]ns|ae|[ai]|or)\W?")
 _BAND = re.compile(r"(?<![^\W_])(?:\d{1,2}|[XY])[pq]\d{1,2}")
 _GENOTYPE = re.compile(r"(?:[-−+]|fl|flox)/(?:[-−+]|fl)")
 _LONGEST_SPECIES_NAME = 4
@@ -156,8 +157,11 @@ class CueScanner:
         chunk, following = chunks[index], chunks[index + 1 : index + 3]
         if chunk.may_be_genus and following and pieces[index + 1].islower():
             key = chunk.key + following[0].key
-            form = self._table.species_form(key)
-            if following[0].key and form is not None and key not in self._not_species:
+            # The table lists few abbreviated names, but little else reads like `X. tropicalis`.
+            is_binomial = self._table.species_form(key) is not None or (
+                pieces[index].endswith(".") and _EPITHET.fullmatch(pieces[index + 1])
+            )
+            if following[0].key and is_binomial and key not in self._not_species:
                 taxon = self._table.species(key) or OTHER_TAXON
                 yield index, index + 1, Cue(0, len(pieces[index + 1]), taxon, CueKind.NAME)
                 return

@@ -18,7 +18,7 @@ class KeyIndex:
     """Finds the positions of distinct integer keys, several times faster than a binary search."""
 
     def __init__(self, keys: Ints) -> None:
-        bits = (3 * len(keys) + 1).bit_length()
+        bits = (3 * len(keys) // 2 + 1).bit_length()
         self._shift = np.uint64(64 - bits)
         # Linear probing, laid out in one pass: each key takes its home slot or the next free one.
         homes = self._homes(keys)

@@ -16,7 +16,7 @@ from genelink.recognize.ensemble.orthography import orthographic_class
 Words = Sequence[str]
 
 UNKNOWN, BEYOND_SENTENCE, FIRST_CODE = 0, 1, 2
-CACHED_WORDS = 1 << 16
+CACHED_WORDS = 1 << 14
 _FAMILIARITY_BOUNDS = (1, 3, 10)
 _TOPIC_BOUNDS = (-0.3, -0.15, 0.0, 0.2, 0.4, 0.6, 0.8)
 _LETTER_KINDS = str.maketrans(

@@ -13,7 +13,7 @@ from genelink.recognize.ensemble.sentence import Sentence, tokenize
 from genelink.text.keys import DASHES
 from genelink.text.parsed import ParsedText
 
-_SENTENCES_AT_ONCE = 1000
+_SENTENCES_AT_ONCE = 400
 _ONE_WORD_LINE = re.compile(r"^[^\S\n]*(\S+)[^\S\n]*\n", re.MULTILINE)
 
 
