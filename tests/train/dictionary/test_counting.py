@@ -5,6 +5,9 @@ from math import log
 
 import numpy as np
 import pytest
+
+pytest.importorskip("sklearn")
+
 from scipy import sparse
 
 from genelink.document import Document, Mention

@@ -1,7 +1,10 @@
 from functools import partial
 
-import pycrfsuite
 import pytest
+
+pytest.importorskip("pycrfsuite")
+
+import pycrfsuite
 
 from genelink.cache import TextCache
 from genelink.document import Document, Mention

@@ -7,6 +7,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+pytest.importorskip("lightgbm")
+
 from genelink.document import Document, Gene, Mention
 from genelink.errors import UsageError
 from genelink.evaluate.gold import GoldSet
