@@ -3,6 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
+pytest.importorskip("matplotlib")
+
 from genelink.document import Document, Gene, Mention
 from genelink.kb.build import build_table
 from genelink.kb.store import GeneTable
