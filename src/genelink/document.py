@@ -41,7 +41,7 @@ class Evidence:
 
     matched_name: str
     match: str
-    """How the name matched: `exact`, `variant`, `approximate`, `learned` or `ortholog`."""
+    """How the name matched: `exact`, `variant`, `approximate`, `learned`, `family`, `ortholog`."""
     long_form: str | None = None
     species_cue: str | None = None
     context_words: tuple[str, ...] = ()

@@ -54,7 +54,7 @@ class Trainer:
         learner.fit(epochs, rate=4e-3, dropout=0.05, predict_words=True, seed=self._seed)
         torch.save(learner.state_dict(), out / "learner.pt")
 
-    def train_teacher(self, pretrained: Path | None, fold: int, out: Path) -> None:
+    def train_teacher(self, pretrained: Path, fold: int, out: Path) -> None:
         """A recognizer that has not seen this fold's abstracts or its share of BC2GM."""
         learner = self._learner(pretrained)
         gold, side = self._gold_examples(fold), self._side_examples()
@@ -63,16 +63,14 @@ class Trainer:
         torch.save(learner.state_dict(), out / "learner.pt")
         self._save(learner, gold, out)
 
-    def train_student(
-        self, pretrained: Path, teachers: Sequence[Path], out: Path, held_out: int | None = None
-    ) -> None:
+    def train_student(self, pretrained: Path, teachers: Sequence[Path], out: Path) -> None:
         """Learn from the gold labels and from the teachers' labels on unlabelled text."""
         taught = self._taught_examples([self._learner(teacher) for teacher in teachers])
-        gold = self._gold_examples(held_out)
+        gold = self._gold_examples(None)
         learner = self._learner(pretrained)
         epochs = [
             gold + renamed + taught[epoch::_EPOCHS]
-            for epoch, renamed in enumerate(self._renamed_examples(held_out))
+            for epoch, renamed in enumerate(self._renamed_examples())
         ]
         learner.fit(epochs, rate=3e-3, dropout=0.2, seed=self._seed)
         self._save(learner, gold, out)
@@ -134,14 +132,13 @@ class Trainer:
             gold += examples.ncbi_examples(self._featurizer, kept, corpus)
         return gold
 
-    def _renamed_examples(self, held_out: int | None) -> Iterator[list[Example]]:
+    def _renamed_examples(self) -> Iterator[list[Example]]:
         """For each epoch, half of the abstracts renamed afresh, and half of those in sentences."""
         renamer = Renamer(self._table, self._words, self._draw)
         documents = [
             document
             for corpus in ("gnormplus", "nlm-gene")  # BioRED doesn't tell genes from families.
             for document in corpora.pubtator(self._data, corpus)
-            if corpora.fold_of(document) != held_out
         ]
         for _ in range(_EPOCHS):
             renamed = list(map(renamer.rename, self._draw.sample(documents, len(documents) // 2)))
