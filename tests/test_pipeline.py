@@ -1,6 +1,7 @@
 """The Python API, with the shipped bundle."""
 
 import gc
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count, pairwise, product
 
 import pytest
@@ -11,6 +12,7 @@ import genelink
 from genelink import Document, InputError, UsageError
 from genelink.loading import LINKERS, RECOGNIZERS, Loader
 from genelink.pipeline import MAX_TEXT_LENGTH
+from genelink.text import spellings
 
 CLEAR = "Mutations of the BRCA1 gene were found in patients with breast cancer."
 PIECES = [
@@ -62,6 +64,16 @@ def test_mentions_of_any_text_are_its_own_characters_in_order(loader, text, guid
 def test_an_answer_depends_on_neither_its_neighbours_nor_earlier_texts(loader, pipeline, texts):
     alone = [loader.pipeline().annotate(text) for text in reversed(texts)]
     assert list(pipeline.pipe(texts)) == alone[::-1]
+
+
+def test_threads_get_the_same_answers_while_the_table_of_spellings_is_replaced(
+    pipeline, monkeypatch
+):
+    texts = [f"{piece} Sample x{number}q was kept." for number in range(8) for piece in PIECES]
+    expected = list(pipeline.pipe(texts))
+    monkeypatch.setattr(spellings, "MAX_SPELLINGS", 40)
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(pipeline.annotate, texts)) == expected
 
 
 def test_a_document_keeps_its_fields_and_is_left_unchanged(pipeline):

@@ -1,6 +1,5 @@
 import math
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -44,9 +43,9 @@ def test_cosine_equals_a_value_worked_out_by_hand(data, table, sources, tmp_path
     assert profiles.shared_words(context, 5621, 5) == ("prion", "prnp")
 
 
-def test_a_gene_without_a_profile_has_nan_in_its_place(profiles):
-    cosines = profiles.cosines(profiles.context("prion"), [34009, 5621, -1, 6101])
-    assert np.isnan(cosines).tolist() == [True, False, True, False]
+def test_a_gene_without_a_profile_has_a_given_value_in_its_place(profiles):
+    cosines = profiles.cosines(profiles.context("prion"), [34009, 5621, -1, 6101], missing=-1)
+    assert cosines[::2] == [-1, -1]
     assert cosines[1] > cosines[3] == 0
     assert profiles.shared_words(profiles.context("wingless"), 34009, 3) == ()
 

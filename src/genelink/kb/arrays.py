@@ -36,14 +36,19 @@ def save_trie(folder: Path, name: str, keys: Iterable[str]) -> marisa_trie.Trie:
     return trie
 
 
+def _offsets(folder: Path, name: str) -> memoryview:
+    """Lengths are stored, as offsets would hardly compress."""
+    lengths = load_array(folder, f"{name}.lengths")
+    offsets = np.zeros(len(lengths) + 1, np.uint32)
+    np.cumsum(lengths, dtype=np.uint32, out=offsets[1:])
+    return offsets.data  # a memoryview gives Python integers, and quickly
+
+
 class Ragged:
-    """A list of lists of integers. Lengths are stored, as offsets would hardly compress."""
+    """A list of lists of integers."""
 
     def __init__(self, folder: Path, name: str) -> None:
-        lengths = load_array(folder, f"{name}.lengths")
-        offsets = np.zeros(len(lengths) + 1, np.uint32)
-        np.cumsum(lengths, dtype=np.uint32, out=offsets[1:])
-        self._offsets = offsets.data  # a memoryview gives Python integers, and quickly
+        self._offsets = _offsets(folder, name)
         self._values = load_array(folder, name)
         self._view = self._values.data
 
@@ -76,10 +81,10 @@ class Strings:
     """A list of strings."""
 
     def __init__(self, folder: Path, name: str) -> None:
-        self._encoded = Ragged(folder, name)
+        self._offsets, self._bytes = _offsets(folder, name), load_array(folder, name).data
 
     def __getitem__(self, index: int) -> str:
-        return str(self._encoded[index], "utf-8")
+        return str(self._bytes[self._offsets[index] : self._offsets[index + 1]], "utf-8")
 
     @staticmethod
     def save(folder: Path, name: str, strings: Iterable[str]) -> None:

@@ -26,6 +26,7 @@ from genelink.text.keys import bag_key, name_key
 
 __all__ = ["GeneTable", "GeneType", "KeyFlag", "NameEntry", "NameKind", "SpeciesForm"]
 
+_FULL_NAME = NameKind.FULL_NAME.value
 _TYPED_SPECIES = NICKNAMES | {
     name_key(name): taxon for taxon, species in MODEL_SPECIES.items() for name in species.aliases
 }
@@ -67,10 +68,11 @@ class GeneTable:
         self._go_names = Strings(folder, "go_names")
         has_summaries = "summaries.npy" in self.manifest.files
         self._summaries = Strings(folder, "summaries") if has_summaries else None
-        self._names = Strings(folder, "names")
-        self._name_rows = numbers("name_rows")
-        self._name_kinds = numbers("name_kinds")
-        self._first_names = numbers("first_names")
+        self.name = Strings(folder, "names").__getitem__
+        """Names are numbered, gene by gene."""
+        self.name_rows = numbers("name_rows")
+        self.name_kinds = numbers("name_kinds")
+        self.first_names = numbers("first_names")
         self._key_names = Ragged(folder, "key_names")
         self._bags = load_trie(folder, "bags")
         self._bag_names = Ragged(folder, "bag_names")
@@ -93,14 +95,21 @@ class GeneTable:
         return _position(self._ids, gene_id)
 
     def symbol(self, row: int) -> str:
-        return self._names[self._first_names[row]]
+        return self.name(self.first_names[row])
 
     def full_name(self, row: int) -> str:
         """The official name or description, or "" if the sources give none."""
-        full = (
-            n for n in self._name_numbers(row) if self._name_kinds[n] & NameKind.FULL_NAME.value
-        )
-        return next((self._names[number] for number in full), "")
+        number = self.lead_name_number(row)
+        return self.name(number) if self.name_kinds[number] & _FULL_NAME else ""
+
+    def lead_name_number(self, row: int) -> int:
+        """Of its full name or, lacking one, its symbol."""
+        for number in range(self.first_names[row], len(self.name_rows)):
+            if self.name_rows[number] != row:
+                break
+            if self.name_kinds[number] & _FULL_NAME:
+                return number
+        return self.first_names[row]
 
     def location(self, row: int) -> str:
         """The map location, such as "17p13.1", or else the chromosome, or ""."""
@@ -141,17 +150,27 @@ class GeneTable:
         key_id = self.keys.get(key)
         return 0 if key_id is None else self._key_flags[key_id]
 
-    def exact(self, key: str) -> list[NameEntry]:
+    def begins_key(self, prefix: str) -> bool:
+        return any(self.keys.iterkeys(prefix))
+
+    def key_names(self, key: str) -> Sequence[int]:
+        """The numbers of the names that have this key, ascending."""
         key_id = self.keys.get(key)
-        return [] if key_id is None else self._entries(self._key_names[key_id])
+        return () if key_id is None else self._key_names[key_id]
+
+    def bag_names(self, bag: str) -> Sequence[int]:
+        bag_id = self._bags.get(bag)
+        return () if bag_id is None else self._bag_names[bag_id]
+
+    def exact(self, key: str) -> list[NameEntry]:
+        return self._entries(self.key_names(key))
 
     def by_bag(self, bag: str) -> list[NameEntry]:
-        bag_id = self._bags.get(bag)
-        return [] if bag_id is None else self._entries(self._bag_names[bag_id])
+        return self._entries(self.bag_names(bag))
 
     def has_name(self, name: str) -> bool:
         """Whether some gene has this name, in any spelling or word order."""
-        return bool(self.exact(name_key(name)) or self.by_bag(bag_key(name)))
+        return bool(self.key_names(name_key(name)) or self.bag_names(bag_key(name)))
 
     def search(self, terms: Sequence[str], limit: int) -> list[tuple[str, float]]:
         """The bags that best match some `name_terms`, with their BM25 scores."""
@@ -184,7 +203,9 @@ class GeneTable:
 
     def species(self, key: str) -> int | None:
         """The taxon of an organism's name, whether or not the table has its genes."""
-        at = _position(self._species_keys, self.keys.get(key))
+        if (key_id := self.keys.get(key)) is None:
+            return None
+        at = _position(self._species_keys, key_id)
         return None if at is None else self._species_taxa[at]
 
     def species_form(self, key: str) -> SpeciesForm | None:
@@ -223,14 +244,13 @@ class GeneTable:
         return f"{model.aliases[0] if model else self.taxon_name(taxon)} ({taxon})"
 
     def _name_numbers(self, row: int) -> range:
-        start = end = self._first_names[row]
-        while end < len(self._name_rows) and self._name_rows[end] == row:
+        start = end = self.first_names[row]
+        while end < len(self.name_rows) and self.name_rows[end] == row:
             end += 1
         return range(start, end)
 
     def _entries(self, numbers: Iterable[int]) -> list[NameEntry]:
-        rows, names, kinds = self._name_rows, self._names, self._name_kinds
-        return [NameEntry(rows[number], names[number], kinds[number]) for number in numbers]
+        return [NameEntry(self.name_rows[n], self.name(n), self.name_kinds[n]) for n in numbers]
 
 
 def _position(ascending: memoryview, value: int | None) -> int | None:

@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from genelink.kb.arrays import Array, Ragged, load_trie, save_trie
+from genelink.ragged import distinct
 
 _MOST_SEEDS = 2500
 
@@ -42,7 +43,7 @@ class TermIndex:
         numbers = [self._terms.get(term) for term in sorted(set(terms))]
         postings = sorted((self._groups.array(n) for n in numbers if n is not None), key=len)
         seeds = [posting for posting in postings[:2] if len(posting) <= _MOST_SEEDS]
-        found = np.unique(np.concatenate([np.array(groups, self._groups.array(0).dtype), *seeds]))
+        found = distinct(np.concatenate([np.array(groups, self._groups.array(0).dtype), *seeds]))
         covered = np.zeros(len(found))
         total = numbers.count(None) * log(self._group_count) / 2
         for posting in postings:

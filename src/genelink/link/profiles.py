@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import threading
-from array import array
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,13 +10,16 @@ from zlib import crc32
 
 import numpy as np
 
-from genelink.cache import TextCache
 from genelink.kb.arrays import Array, load_array, load_trie
 from genelink.kb.species import HUMAN
 from genelink.kb.store import GeneTable
 from genelink.link.stopwords import ENGLISH
 from genelink.manifest import BUNDLE, read_manifest
+from genelink.ragged import slices, tally
+from genelink.text.chunks import Chunks
 from genelink.text.keys import name_key
+from genelink.text.parsed import ParsedText
+from genelink.text.spellings import Facts, Spellings
 from genelink.text.tokens import WORD
 
 PART = "profiles"
@@ -25,7 +27,6 @@ FORMAT_VERSION = 1
 IDF_STEP = 1 / 16
 """Inverse document frequencies are stored as bytes, in steps of this size."""
 _UNKNOWN_TERMS = 1 << 16
-_CACHED_CHUNKS = 80_000
 
 
 class Context(NamedTuple):
@@ -45,15 +46,15 @@ class Context(NamedTuple):
 
 def profile_terms(text: str) -> list[str]:
     """The content words, singular and in lower case. `IL-6` stays one word, `il6`."""
-    terms = []
-    for word in WORD.findall(text):
-        term = name_key(word)
-        # In capitals, a stop word is a symbol: WAS, NOR.
-        if len(term) < 2 or term.isdigit() or (term in ENGLISH and not word.isupper()):
-            continue
-        plural = len(term) > 3 and word[-1] == "s" and term[-2] not in "siu"
-        terms.append(term[:-1] if plural else term)
-    return terms
+    return list(filter(None, map(_term, WORD.findall(text))))
+
+
+def _term(word: str) -> str:
+    term = name_key(word)
+    # In capitals, a stop word is a symbol: WAS, NOR.
+    if len(term) < 2 or term.isdigit() or (term in ENGLISH and not word.isupper()):
+        return ""
+    return term[:-1] if len(term) > 3 and word[-1] == "s" and term[-2] not in "siu" else term
 
 
 def description(table: GeneTable, row: int) -> str:
@@ -94,7 +95,7 @@ class Profiles:
             if gene_id in self._places:
                 self._places.setdefault(successor, self._places[gene_id])
         self._norms = load_array(folder, "norms")
-        self._chunks = TextCache(self._chunk_terms, _CACHED_CHUNKS)
+        self._word_terms = Facts(self._number_terms, 1)
         self._scratch = _Scratch(len(self._idf))
 
     def __contains__(self, gene_id: int) -> bool:
@@ -108,33 +109,36 @@ class Profiles:
         return int(table.ids[human])
 
     def context(self, text: str) -> Context:
-        """A term weighs (1 + log of its count) times its inverse document frequency."""
-        packed = b"".join(map(self._chunks.__getitem__, text.split()))
-        found = np.sort(np.frombuffer(packed, np.uint32))
-        changes = np.ones(len(found) + 1, bool)
-        np.not_equal(found[1:], found[:-1], out=changes[1:-1])
-        bounds = changes.nonzero()[0]
-        terms = found[bounds[:-1]].astype(np.intp)
-        weights = (1 + np.log(bounds[1:] - bounds[:-1], dtype=np.float32)) * self._idf[terms]
-        return Context(terms, weights / (float(weights @ weights) ** 0.5 or 1))
+        return self.contexts([ParsedText(text)])[0]
 
-    def cosines(self, context: Context, gene_ids: Sequence[int]) -> Array:
-        """NaN for a gene that has no stored profile."""
-        cosines = np.full(len(gene_ids), np.nan, np.float32)
-        stored, places, offsets, terms, weights = [], [], [0], [], []
-        for number, place in enumerate(map(self._places.get, gene_ids)):
-            if place is not None:
-                start, end = self._starts[place], self._starts[place + 1]
-                stored.append(number)
-                places.append(place)
-                offsets.append(offsets[-1] + end - start)
-                terms.append(self._terms[start:end])
-                weights.append(self._weights[start:end])
-        if stored:
-            products = self._weights_in(context, np.frombuffer(b"".join(terms), np.uint32))
-            products *= np.frombuffer(b"".join(weights), np.uint8)
-            cosines[stored] = np.add.reduceat(products, offsets[:-1]) / self._norms.take(places)
-        return cosines
+    def contexts(self, texts: Sequence[ParsedText]) -> list[Context]:
+        """A term weighs (1 + log of its count) times its inverse document frequency."""
+        chunks = Chunks(texts)
+        (numbers,) = self._word_terms.of(chunks.spellings, chunks.words)
+        terms, counts, bounds = tally(numbers, chunks.text_word_bounds)
+        weights = (1 + np.log(counts, dtype=np.float32)) * self._idf.take(terms)
+        owners = np.arange(len(texts)).repeat(bounds[1:] - bounds[:-1])
+        weights /= np.sqrt(np.bincount(owners, weights * weights), dtype=np.float32)[owners]
+        return [Context(terms[own], weights[own]) for own in slices(bounds)]
+
+    def cosines(
+        self, context: Context, gene_ids: Sequence[int], missing: float = 0.0
+    ) -> list[float]:
+        """`missing` for a gene that has no stored profile."""
+        stored = {gene: self._places[gene] for gene in gene_ids if gene in self._places}
+        if not stored:
+            return [missing] * len(gene_ids)
+        offsets, terms, weights = [0], [], []
+        for place in stored.values():
+            start, end = self._starts[place], self._starts[place + 1]
+            offsets.append(offsets[-1] + end - start)
+            terms.append(self._terms[start:end])
+            weights.append(self._weights[start:end])
+        products = self._weights_in(context, np.frombuffer(b"".join(terms), np.uint32))
+        products *= np.frombuffer(b"".join(weights), np.uint8)
+        cosines = np.add.reduceat(products, offsets[:-1]) / self._norms.take([*stored.values()])
+        by_gene = dict(zip(stored, cosines.tolist(), strict=True))
+        return [by_gene.get(gene, missing) for gene in gene_ids]
 
     def shared_words(self, context: Context, gene_id: int, limit: int) -> tuple[str, ...]:
         """The words that add most to a gene's cosine, most first."""
@@ -154,10 +158,9 @@ class Profiles:
         finally:
             vector[context.terms] = 0
 
-    def _chunk_terms(self, chunk: str) -> bytes:
-        known = self._vocabulary
-        numbers = (
-            known.get(term, len(known) + crc32(term.encode()) % _UNKNOWN_TERMS)
-            for term in profile_terms(chunk)
-        )
-        return array("I", numbers).tobytes()
+    def _number_terms(self, _: Spellings, words: list[str]) -> list[int]:
+        known, size = self._vocabulary.get, len(self._vocabulary)
+        return [
+            known(term, size + crc32(term.encode()) % _UNKNOWN_TERMS) if term else -1
+            for term in map(_term, words)
+        ]

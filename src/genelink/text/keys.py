@@ -55,7 +55,7 @@ def name_key(name: str) -> str:
 def name_terms(name: str) -> list[str]:
     """A name's content words, with plurals, numerals and Greek letters in one form."""
     terms = []
-    for term in _LETTERS_OR_DIGITS.findall(_GLUED_GREEK.sub(r" \1 ", fold(name))):
+    for term in _LETTERS_OR_DIGITS.findall(" ".join(_GLUED_GREEK.split(fold(name)))):
         if len(term) > 4 and term[-1] == "s" and term[-2] not in "siu":
             term = term[:-1]
         if term not in _FILLER:

@@ -4,14 +4,26 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from genelink.text.abbreviations import Abbreviation, find_abbreviations
 from genelink.text.sentences import split_sentences
+
+if TYPE_CHECKING:
+    from genelink.ragged import Ints
+    from genelink.text.spellings import Spellings
 
 
 class ParsedText:
     def __init__(self, text: str) -> None:
         self.text = text
+        self._chunks: tuple[Spellings, Ints] | None = None
+
+    def chunks(self, spellings: Spellings) -> Ints:
+        """The numbers of the strings that stand between its white space."""
+        if self._chunks is None or self._chunks[0] is not spellings:
+            self._chunks = spellings, spellings.numbers(self.text.split())
+        return self._chunks[1]
 
     @cached_property
     def sentences(self) -> list[tuple[int, int]]:

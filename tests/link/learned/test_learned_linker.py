@@ -77,3 +77,12 @@ def test_the_evidence_names_the_long_form_and_the_species(loader, marked):
     _, (best, *_) = loader.pipeline().linker.explain(text, spans)
     assert (best.id, best.symbol, best.taxon) == (11839, "Areg", 10090)
     assert (best.evidence.long_form, best.evidence.species_cue) == ("amphiregulin", "mouse")
+
+
+def test_a_gene_without_a_full_name_shows_its_symbol_as_the_matched_name(loader, marked):
+    [found] = loader.pipeline().linker.explain(
+        *marked("An Arabidopsis {class A1 heat shock factor}")
+    )
+    nameless = [candidate for candidate in found if not candidate.name]
+    assert nameless
+    assert all(candidate.evidence.matched_name for candidate in nameless)

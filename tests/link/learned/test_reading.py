@@ -4,7 +4,12 @@ import pytest
 @pytest.fixture(scope="module")
 def senses(loader, marked):
     reader = loader.pipeline().linker.reader
-    return lambda text: reader.read(*marked(text)).senses
+
+    def read(text):
+        parsed, spans = marked(text)
+        return reader.read([parsed], [spans])[0].senses
+
+    return read
 
 
 def test_spellings_of_a_name_share_a_sense_but_letter_cases_do_not(senses):

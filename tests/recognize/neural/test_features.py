@@ -1,11 +1,18 @@
+from dataclasses import astuple
+from itertools import combinations_with_replacement
+
 import marisa_trie
+import numpy as np
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from genelink.document import Span
+from genelink.recognize.neural.batch import Batch
 from genelink.recognize.neural.features import PASSAGE_LENGTH, Featurizer
-from genelink.recognize.neural.symbols import unseen_symbols
+from genelink.recognize.neural.symbols import add_unseen_symbols
+from genelink.recognize.neural.table_names import FIRST, INSIDE, LAST, WHOLE
+from genelink.text.keys import name_key
 from genelink.text.parsed import ParsedText
 
 PIECES = ["TP53", "IL‑6", "TNF-α", " ", ". ", "\n\n", "\u3000", "\x1c", "\ud800", "_", " (AR) "]
@@ -13,9 +20,13 @@ TEXTS = st.lists(st.sampled_from(PIECES) | st.text(st.characters(), max_size=4))
 
 
 @pytest.fixture(scope="module")
-def passages(shipped_table):
-    featurizer = Featurizer(marisa_trie.Trie(["binds", "BRCA", "1", "brca1"]), shipped_table)
-    return lambda text: list(featurizer.passages(ParsedText(text)))
+def featurizer(shipped_table):
+    return Featurizer(marisa_trie.Trie(["binds", "BRCA", "1", "brca1"]), shipped_table)
+
+
+@pytest.fixture(scope="module")
+def passages(featurizer):
+    return lambda text: [passage for _, passage in featurizer.passages([ParsedText(text)])]
 
 
 def tokens(text, passage):
@@ -60,7 +71,37 @@ def test_each_use_of_a_short_form_points_to_its_long_form_and_to_its_first_use(p
 
 def test_official_symbols_without_a_vector_are_offered_as_tentative(passages, shipped_table):
     text = "BRCA1 binds ZNF804A, SLC39A8, zNF804a and QQXZ77."
-    [passage] = passages(text)
-    known = [Span(text.index("SLC"), text.index(", z"))]
-    [span] = unseen_symbols(text, passage, known, shipped_table)
+    spans = [known := Span(text.index("SLC"), text.index(", z"))]
+    add_unseen_symbols([text], Batch(passages(text)), [spans], shipped_table)
+    span, *others = spans
+    assert others == [known]
     assert (text[span.start : span.end], span.tentative) == ("ZNF804A", True)
+
+
+SENTENCES = st.lists(
+    st.sampled_from(["tumor", "necrosis factor", "alpha", "IL-6", "(TNF)", "the", ".", "TNF", ""])
+).map(" ".join)
+
+
+@given(st.lists(SENTENCES | TEXTS, max_size=4))
+def test_a_text_has_the_features_that_it_has_alone(featurizer, passages, texts):
+    def listed(passage):
+        return [array.tolist() for array in astuple(passage)]
+
+    together = featurizer.passages(list(map(ParsedText, texts)))
+    assert [(owner, listed(passage)) for owner, passage in together] == [
+        (owner, listed(passage)) for owner, text in enumerate(texts) for passage in passages(text)
+    ]
+
+
+@given(st.lists(st.sampled_from("tumor necrosis factor alpha receptor 1 TNF cell zzq".split())))
+def test_tokens_are_flagged_by_every_table_name_that_they_lie_in(passages, shipped_table, words):
+    words = ["kinase", *words[:30]]
+    expected = np.zeros((len(words), LAST + 1), np.uint8)
+    for first, last in combinations_with_replacement(range(len(words)), 2):
+        kinds = shipped_table.flags(name_key("".join(words[first : last + 1])))
+        expected[first, WHOLE if first == last else FIRST] |= kinds
+        expected[last, WHOLE if first == last else LAST] |= kinds
+        expected[first + 1 : last, INSIDE] |= kinds
+    [passage] = passages(" ".join(words))
+    assert passage.flags[:, : LAST + 1].tolist() == expected.tolist()

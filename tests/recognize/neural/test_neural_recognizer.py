@@ -42,6 +42,6 @@ def test_skipping_plain_sentences_keeps_the_offsets_of_the_others():
     featurizer = Featurizer(words, table, np.load(folder / "plain_words.npy"))
     plain = "The results were then compared between the groups. "
     text = f"{plain * 2}Loss of the leptin receptor was common. {plain * 2}"
-    (passage,) = featurizer.passages(ParsedText(text))
+    [(_, passage)] = featurizer.passages([ParsedText(text)])
     assert text[passage.starts[0] : passage.ends[-1]] == "Loss of the leptin receptor was common."
-    assert list(featurizer.passages(ParsedText(plain * 5))) == []
+    assert featurizer.passages([ParsedText(plain * 5)]) == []

@@ -29,7 +29,7 @@ def test_the_restored_network_gives_the_shipped_scores():
     folder = BUNDLE / "neural"
     featurizer = Featurizer(marisa_trie.Trie().load(str(folder / "vocabulary.marisa")), GeneTable())
     texts = ["Tumor necrosis factor (TNF) induces IL-6. TNF is a cytokine.", "No genes here."]
-    batch = Batch([p for text in texts for p in featurizer.passages(ParsedText(text))])
+    batch = Batch([p for _, p in featurizer.passages(list(map(ParsedText, texts)))])
     learner = restore_learner(folder)
     (shipped,) = open_session(folder / "network.onnx").run(None, batch.inputs(learner.vectors))
     with torch.no_grad():

@@ -5,6 +5,7 @@ import pytest
 from genelink.document import Document, Gene, Mention, Span
 from genelink.kb.store import GeneTable
 from genelink.link.learned.usage import NO_GENE
+from genelink.text.parsed import ParsedText
 from genelink.train import corpora
 from genelink.train.learned.cases import count_uses, make_cases
 
@@ -49,5 +50,5 @@ def test_the_topic_model_learns_the_words_that_go_with_each_species():
     documents = [Document(" ".join(pair)) for pair in words.values() for _ in range(40)]
     model = topics.train_topic_model(scanner, documents, 0)
     for taxon, (_, word) in words.items():
-        scores = model.scores(scanner.scan(word).topics)
-        assert max(scores, key=scores.get) == taxon
+        [scan] = scanner.scan([ParsedText(word)])
+        assert model.taxa[model.scores([scan.topics]).argmax()] == taxon

@@ -17,7 +17,8 @@ def random_choices(count, may_reject):
         rows[:, 2] = rows[:, 2] > 0
         merit = rows[:, 0]
         right = merit > 0.5 if may_reject else merit >= merit.max() - 0.1
-        choices.append(trees.Choice(rows.tolist(), right.tolist(), random.uniform(0.5, 2), 0))
+        packed = [row.tobytes() for row in rows.astype(np.float32)]
+        choices.append(trees.Choice(packed, right.tolist(), random.uniform(0.5, 2), 0))
     return choices
 
 

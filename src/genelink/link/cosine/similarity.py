@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 
-import numpy as np
-
 from genelink.link.cosine.lexicon import Lexicon
 from genelink.link.profiles import Context, Profiles, description
 
@@ -29,7 +27,7 @@ class Similarity:
 
     def cosines(self, context: Context, gene_ids: Sequence[int]) -> dict[int, float]:
         owners = [self._owner(gene) for gene in gene_ids]
-        stored = np.fmax(self._profiles.cosines(context, owners), 0).tolist()
+        stored = self._profiles.cosines(context, owners)
         return {
             gene: cosine if gene in self._profiles else max(cosine, self._by_names(context, gene))
             for gene, cosine in zip(gene_ids, stored, strict=True)

@@ -33,7 +33,7 @@ def open_learned_linker(
     habits = WordModel(settings["habit_taxa"], np.load(folder / "habits.npy"))
     reader = Reader(table, usage, *open_topics(folder, table), habits)
     rankers = Rankers(
-        list(settings["species_weights"].values()),
+        np.array(list(settings["species_weights"].values())),
         *(_scorer(folder / f"{name}.onnx") for name in ("group", "taxon", "verdict")),
     )
     return LearnedLinker(

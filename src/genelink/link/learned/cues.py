@@ -1,85 +1,60 @@
-"""One pass over a text for what it says of species, and for its words."""
+"""One pass over texts for what they say of species, and for their words."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Set
-from enum import IntEnum
-from itertools import accumulate, chain, compress, count
-from operator import add
+from collections.abc import Iterator, Sequence, Set
+from itertools import chain
 from sys import intern
 from typing import NamedTuple
 from zlib import crc32
 
-from genelink.cache import TextCache
-from genelink.kb.species import HUMAN
-from genelink.kb.store import GeneTable, KeyFlag, SpeciesForm
-from genelink.link.learned.cue_words import (
-    HOST_WORDS,
-    MUTANT_WORDS,
-    PERSON_WORDS,
-    REAGENT_WORDS,
-    SPECIES_WORDS,
-    STRAIN_KEYS,
-)
-from genelink.text.keys import name_key, name_terms
-from genelink.text.tokens import WORD
+import numpy as np
 
-OTHER_TAXON = 0
-"""Stands for every species that the gene table lacks."""
+from genelink.cache import TextCache
+from genelink.kb.store import GeneTable
+from genelink.link.learned.cue_words import HOST_WORDS, MUTANT_WORDS, REAGENT_WORDS
+from genelink.link.learned.species_words import OTHER_TAXON, Cue, CueKind, SpeciesWords
+from genelink.ragged import Ints, slices, tally
+from genelink.text.chunks import Chunks
+from genelink.text.keys import name_key, name_terms
+from genelink.text.parsed import ParsedText
+from genelink.text.spellings import Array, FactLists, Facts, PairFacts, Spellings
+
 TOPIC_BUCKETS = 1 << 16
 
-_GENE_FLAGS = int(KeyFlag.SYMBOL | KeyFlag.SYNONYM | KeyFlag.FAMILY)
-_SPECIES, _CELL_LINE, _SYMBOL = map(int, (KeyFlag.SPECIES, KeyFlag.CELL_LINE, KeyFlag.SYMBOL))
-_PIECE = re.compile(r"\S+")
 _CELLS = re.compile(r"cell|line|macrophage|microglia|myotube|neuron|\w+(?:cyte|blast)")
-_JOINED = re.compile(r"\W*(\w+[-.]\w{3,}|\w+\d\.\d)\W*")
-_NEGATED = re.compile(r"\W*non\W", re.IGNORECASE)
 _GENUS = re.compile(r"\W?[A-Z](?:[a-z]{2,}|\.)")
-_EPITHET = re.compile(r"[a-z]{3,}(?:[aiu]s|um|[ae]ns|ae|[ai]|or)\W?")
 _BAND = re.compile(r"(?<![^\W_])(?:\d{1,2}|[XY])[pq]\d{1,2}")
 _GENOTYPE = re.compile(r"(?:[-−+]|fl|flox)/(?:[-−+]|fl)")
 _LONGEST_SPECIES_NAME = 4
-_CLOSERS = ".,;:)"
-
-
-class CueKind(IntEnum):
-    NAME = 0
-    PERSON = 1
-    CELL_LINE = 2
-    REAGENT = 3
-    HOST = 4
-    MUTANT = 5
-
-
-class Cue(NamedTuple):
-    start: int
-    end: int
-    taxon: int
-    kind: CueKind
-
-    @property
-    def is_name(self) -> bool:
-        return self.kind in (CueKind.NAME, CueKind.MUTANT)
+_BESIDE = 2
+"""How many chunks on either side of a name bear on it."""
+_WINDOW = np.arange(1 - _LONGEST_SPECIES_NAME - _BESIDE, _BESIDE + 1)
+_HERE = len(_WINDOW) - _BESIDE - 1
+_NONE = -1
 
 
 class Scan(NamedTuple):
     cues: list[Cue]
-    topics: set[int]
-    """Hashes of the words that aren't species cues."""
+    topics: Ints
+    """Hashes of the words that aren't species cues, each once."""
     terms: set[str]
-    """The text's `name_terms`, and its cytogenetic bands."""
+    """The longer of the text's `name_terms`, and its cytogenetic bands."""
 
 
 class _Chunk(NamedTuple):
-    """What stands between two spaces."""
+    """A chunk at or near a cue."""
 
-    terms: tuple[str, ...]
-    topics: tuple[int, ...]
-    notable: bool
+    length: int
     key: str
     cue: Cue | None
-    may_be_genus: bool
+    role_before: CueKind
+    role_after: CueKind
+    """What it makes of a species' name that it stands before, or right after."""
+    is_reagent: bool
+    ends_open: bool
+    names_cells: bool
 
 
 def band(location: str) -> str:
@@ -88,52 +63,69 @@ def band(location: str) -> str:
     return found[0] if found else ""
 
 
-def _offsets(text: str, pieces: list[str]) -> list[int]:
-    if " ".join(pieces) != text:
-        return [piece.start() for piece in _PIECE.finditer(text)]
-    return list(map(add, accumulate(map(len, pieces), initial=0), count()))
+def long_terms(name: str) -> list[str]:
+    return [intern(term) for term in name_terms(name) if len(term) > 2]
 
 
-def _role(pieces: list[str], chunks: list[_Chunk], first: int, last: int) -> CueKind:
-    """What the words beside a species' name make of it."""
-    after = {word for c in chunks[last + 1 : last + 2] for word in (c.key, *c.terms[:1])}
-    if after & REAGENT_WORDS and pieces[last][-1].isalnum():
-        return CueKind.REAGENT
-    before = slice(max(first - 2, 0), first)
-    beside = after.union(*((chunk.key, *chunk.terms[-1:]) for chunk in chunks[before]))
-    if beside & HOST_WORDS:
+def _word_terms(_: Spellings, words: list[str]) -> tuple[Array, list[int]]:
+    terms = [long_terms(word) + _BAND.findall(word) for word in words]
+    return np.fromiter(chain.from_iterable(terms), object), list(map(len, terms))
+
+
+_TERMS = FactLists(_word_terms, np.zeros(0, object))
+
+
+def _role_beside(words: set[str], has_genotype: bool = False) -> CueKind:
+    if words & HOST_WORDS:
         return CueKind.HOST
-    if beside & MUTANT_WORDS or any(map(_GENOTYPE.search, pieces[before])):
-        return CueKind.MUTANT
-    return CueKind.NAME
+    return CueKind.MUTANT if has_genotype or words & MUTANT_WORDS else CueKind.NAME
+
+
+def _role(window: list[_Chunk], first: int, last: int) -> CueKind:
+    """What the words beside a species' name make of it."""
+    after = window[last + 1]
+    if after.is_reagent and window[last].ends_open:
+        return CueKind.REAGENT
+    roles = [after.role_after, *[chunk.role_before for chunk in window[first - _BESIDE : first]]]
+    return CueKind.HOST if CueKind.HOST in roles else max(roles)
 
 
 class CueScanner:
     def __init__(self, table: GeneTable, not_species: Set[str]) -> None:
         """`not_species` lists keys in the taxonomy that text mostly uses in another sense."""
         self._table = table
-        self._not_species = not_species
-        self._chunks = TextCache(self._describe, size=70_000)
+        self._species = SpeciesWords(table, not_species)
+        self._words = Facts(self._describe_words, 2)
+        self._chunks = Facts(self._describe_chunks, 2)
+        self._binomials = PairFacts(self._describe_pairs, slot_bits=17)
+        self._near_cues = TextCache(self._describe_near_cue, size=30_000)
 
-    def scan(self, text: str) -> Scan:
-        pieces = text.split() or [""]
-        chunks = [self._chunks[piece] for piece in pieces]
-        terms, topics, notable, *_ = zip(*chunks, strict=True)
-        offsets = _offsets(text, pieces)
-        cues: list[Cue] = []
-        in_full: set[int] = set()
-        for index in compress(count(), notable):
-            for first, last, cue in self._cues_at(chunks, pieces, index):
-                start, end = offsets[first] + cue.start, offsets[last] + cue.end
-                while cues and start <= cues[-1].start:
-                    cues.pop()
-                if not cues or start >= cues[-1].end:
-                    kind = cue.kind or _role(pieces, chunks, first, last)
-                    cues.append(Cue(start, end, self.known(cue.taxon), kind))
-                    in_full.update([cue.taxon] * (first < last))
-        if in_full:
-            cues = self._narrow_genera(text, cues, in_full)
-        return Scan(cues, set(chain.from_iterable(topics)), set(chain.from_iterable(terms)))
+    def scan(self, texts: Sequence[ParsedText]) -> list[Scan]:
+        chunks = Chunks(texts)
+        hashes, is_cue = self._words.of(chunks.spellings, chunks.words)
+        topics, _, topic_bounds = tally(hashes, chunks.text_word_bounds)
+        terms, term_bounds = _TERMS.of(chunks.spellings, chunks.words)
+        cues: list[list[Cue]] = [[] for _ in texts]
+        in_full: dict[int, set[int]] = {}
+        for owner, cue, is_one_chunk in self._cues(chunks, is_cue.nonzero()[0]):
+            own = cues[owner]
+            while own and cue.start <= own[-1].start:
+                own.pop()
+            if not own or cue.start >= own[-1].end:
+                taxon = self.known(cue.taxon)
+                own.append(cue if taxon == cue.taxon else cue._replace(taxon=taxon))
+                if not is_one_chunk:
+                    in_full.setdefault(owner, set()).add(cue.taxon)
+        for owner, taxa in in_full.items():
+            cues[owner] = self._narrow_genera(texts[owner].text, cues[owner], taxa)
+        parts = slices(topic_bounds), slices(term_bounds[chunks.text_word_bounds])
+        return [
+            Scan(own, topics[own_topics], set(terms[own_terms].tolist()))
+            for own, own_topics, own_terms in zip(cues, *parts, strict=True)
+        ]
+
+    def known(self, taxon: int) -> int:
+        return taxon if taxon in self._table.table_taxa else OTHER_TAXON
 
     def _narrow_genera(self, text: str, cues: list[Cue], in_full: set[int]) -> list[Cue]:
         """`Xenopus` alone means X. laevis in a text that names no other Xenopus in full."""
@@ -147,88 +139,91 @@ class CueScanner:
             for cue in cues
         ]
 
-    def known(self, taxon: int) -> int:
-        return taxon if taxon in self._table.table_taxa else OTHER_TAXON
-
-    def _cues_at(
-        self, chunks: list[_Chunk], pieces: list[str], index: int
-    ) -> Iterator[tuple[int, int, Cue]]:
-        """A name of several words that begins or ends with this chunk, or else its own cue."""
-        chunk, following = chunks[index], chunks[index + 1 : index + 3]
-        if chunk.may_be_genus and following and pieces[index + 1].islower():
-            key = chunk.key + following[0].key
-            # The table lists few abbreviated names, but little else reads like `X. tropicalis`.
-            is_binomial = self._table.species_form(key) is not None or (
-                pieces[index].endswith(".") and _EPITHET.fullmatch(pieces[index + 1])
-            )
-            if following[0].key and is_binomial and key not in self._not_species:
-                taxon = self._table.species(key) or OTHER_TAXON
-                yield index, index + 1, Cue(0, len(pieces[index + 1]), taxon, CueKind.NAME)
-                return
-        cue = chunk.cue
-        if cue is None:
+    def _cues(self, chunks: Chunks, cue_words: Ints) -> Iterator[tuple[int, Cue, bool]]:
+        """Cues that may overlap, each with its text's index and whether it lies in one chunk."""
+        spellings, numbers = chunks.spellings, chunks.numbers
+        is_joined_cue, may_be_genus = self._chunks.of(spellings, numbers)
+        may_be_genus[chunks.text_bounds[chunks.text_bounds > 0] - 1] = False
+        genera = may_be_genus.nonzero()[0]
+        binomials = np.full(len(numbers), _NONE)
+        binomials[genera] = self._binomials.of(spellings, numbers[genera], numbers[genera + 1])
+        is_notable = (is_joined_cue > 0) | (binomials != _NONE)
+        is_notable[chunks.word_bounds.searchsorted(cue_words, "right") - 1] = True
+        if not len(places := is_notable.nonzero()[0]):
             return
+        owners = chunks.text_bounds.searchsorted(places, "right")[:, None] - 1
+        around = places[:, None] + _WINDOW
+        within = (around >= chunks.text_bounds[owners]) & (around < chunks.text_bounds[owners + 1])
+        near = np.where(within, numbers.take(around, mode="clip"), spellings.numbers([""]))
+        described = map(self._near_cues.__getitem__, spellings.strings(near.ravel()))
+        offsets = chunks.starts.take(around, mode="clip") - chunks.origins[owners]
+        for owner, binomial, starts, *window in zip(
+            owners.ravel().tolist(),
+            binomials[places].tolist(),
+            offsets.tolist(),
+            *[described] * len(_WINDOW),
+            strict=True,
+        ):
+            if found := self._cue_in(window, binomial):
+                first, last, (start, end, taxon, kind) = found
+                kind = kind or _role(window, first, last)
+                yield (
+                    owner,
+                    Cue(starts[first] + start, starts[last] + end, taxon, kind),
+                    first == last,
+                )
+
+    def _cue_in(self, window: list[_Chunk], binomial: int) -> tuple[int, int, Cue] | None:
+        """A name of several chunks that begins or ends here, or else this chunk's own cue."""
+        if binomial != _NONE:
+            return _HERE, _HERE + 1, Cue(0, window[_HERE + 1].length, binomial, CueKind.NAME)
+        chunk = window[_HERE]
+        if (cue := chunk.cue) is None:
+            return None
         if cue.kind == CueKind.NAME:
-            for first in range(max(0, index - _LONGEST_SPECIES_NAME + 1), index):
-                key = "".join([earlier.key for earlier in chunks[first : index + 1]])
-                if key != chunk.key and (longer := self._species(key)):
-                    yield first, index, Cue(0, cue.end, longer, cue.kind)
-                    return
-        if cue.kind != CueKind.CELL_LINE or any(_CELLS.match(c.key) for c in following):
-            yield index, index, cue
-
-    def _describe(self, chunk: str) -> _Chunk:
-        bare = chunk.rstrip(_CLOSERS)
-        if bare != chunk and len(bare) > 2:
-            described = self._chunks[bare]  # shared with the word alone, which saves memory too
-            if not described.may_be_genus:
-                return described
-        key = name_key(chunk)
-        cue, topics = None, []
-        for word in WORD.finditer(chunk):
-            if word_key := key if word[0] == chunk else name_key(word[0]):
-                found = self._word_cue(word[0], word_key)
-                if found and not cue:
-                    cue = Cue(*word.span(), *found)
-                if not found or found[1] == CueKind.CELL_LINE:
-                    topics.append(crc32(word_key.encode()) % TOPIC_BUCKETS)
-        if joined := _JOINED.fullmatch(chunk):
-            cue = self._joined_cue(joined, key) or (None if _NEGATED.match(chunk) else cue)
-        may_be_genus = bool(_GENUS.fullmatch(chunk))
-        terms = (*map(intern, name_terms(chunk)), *_BAND.findall(chunk))
-        return _Chunk(terms, tuple(topics), may_be_genus or bool(cue), key, cue, may_be_genus)
-
-    def _species(self, key: str) -> int | None:
-        return self._table.species(key) or self._table.species(key.removesuffix("s"))
-
-    def _joined_cue(self, joined: re.Match[str], key: str) -> Cue | None:
-        """As in `E.coli`, `guinea-pig` and `RAW264.7`."""
-        if not self._table.flags(key) & _GENE_FLAGS and (taxon := self._species(key)):
-            return Cue(*joined.span(1), taxon, CueKind.NAME)
-        found = self._word_cue(joined[1], key)
-        return Cue(*joined.span(1), *found) if found else None
-
-    def _word_cue(self, word: str, key: str) -> tuple[int, CueKind] | None:
-        if key in STRAIN_KEYS and not word.islower():
-            return STRAIN_KEYS[key], CueKind.NAME
-        if key in SPECIES_WORDS and (word[1:].islower() or len(word) > 3):
-            return SPECIES_WORDS[key], CueKind.NAME
-        if key in PERSON_WORDS:
-            return HUMAN, CueKind.PERSON
-        if key == "virus":
-            return OTHER_TAXON, CueKind.NAME
-        flags = self._table.flags(key)
-        if flags & _SPECIES and key not in self._not_species:
-            form = self._table.species_form(key)
-            is_written_so = {
-                SpeciesForm.COMMON: word[1:].islower(),
-                SpeciesForm.GENUS: word.istitle(),
-                SpeciesForm.ACRONYM: not word[1:].islower(),
-            }
-            if form is not None and is_written_so.get(form) and not flags & _GENE_FLAGS:
-                return self._table.species(key) or OTHER_TAXON, CueKind.NAME
-        if flags & _CELL_LINE and len(key) > 2 and not word.islower():
-            _, taxon = self._table.cell_line(key) or ("", 0)
-            if taxon and not flags & _SYMBOL:
-                return taxon, CueKind.CELL_LINE
+            key, longest = chunk.key, None
+            for first in range(_HERE - 1, _HERE - _LONGEST_SPECIES_NAME, -1):
+                key = window[first].key + key
+                if (
+                    window[first].length
+                    and key != chunk.key
+                    and (taxon := self._species.named(key))
+                ):
+                    longest = first, _HERE, Cue(0, cue.end, taxon, cue.kind)
+            return longest or (_HERE, _HERE, cue)
+        if cue.kind != CueKind.CELL_LINE or any(c.names_cells for c in window[_HERE + 1 :]):
+            return _HERE, _HERE, cue
         return None
+
+    def _describe_words(self, _: Spellings, words: list[str]) -> list[tuple[int, bool]]:
+        """Each word's topic hash, and whether it is a cue."""
+        described = []
+        for word, key in zip(words, map(name_key, words), strict=True):
+            cue = key and self._species.word_cue(word, key)
+            is_topic = key and (not cue or cue[1] == CueKind.CELL_LINE)
+            described.append(
+                (crc32(key.encode()) % TOPIC_BUCKETS if is_topic else _NONE, bool(cue))
+            )
+        return described
+
+    def _describe_chunks(self, _: Spellings, chunks: list[str]) -> Array:
+        columns = map(self._species.joined_cue, chunks), map(_GENUS.fullmatch, chunks)
+        return np.array([list(map(bool, column)) for column in columns]).T
+
+    def _describe_pairs(self, _: Spellings, genera: list[str], epithets: list[str]) -> list[int]:
+        taxa = map(self._species.binomial, genera, epithets)
+        return [_NONE if taxon is None else taxon for taxon in taxa]
+
+    def _describe_near_cue(self, chunk: str) -> _Chunk:
+        key, terms = name_key(chunk), name_terms(chunk)
+        first_words = {key, *terms[:1]}
+        return _Chunk(
+            len(chunk),
+            key,
+            self._species.chunk_cue(chunk),
+            _role_beside({key, *terms[-1:]}, bool(_GENOTYPE.search(chunk))),
+            _role_beside(first_words),
+            not first_words.isdisjoint(REAGENT_WORDS),
+            chunk[-1:].isalnum(),
+            bool(_CELLS.match(key)),
+        )

@@ -22,7 +22,7 @@ class Definition(NamedTuple):
 
 def spelling(name: str) -> str:
     """Letter case is kept, since `SOX9` and `Sox9` may be two species' genes."""
-    letters = _NOISE.sub("", name)
+    letters = name if name.isalnum() else _NOISE.sub("", name)
     return letters.lower() if len(letters) > 7 else letters
 
 
@@ -30,6 +30,8 @@ class Definitions:
     def __init__(self, parsed: ParsedText, spans: Sequence[Span]) -> None:
         self._by_short: dict[str, list[tuple[int, Definition]]] = {}
         self._by_long: dict[str, Definition] = {}
+        if not parsed.abbreviations:
+            return
         text, ending_at = parsed.text, {span.end: span for span in spans}
         firm_ends = sorted(span.end for span in spans if not span.tentative)
         same: dict[tuple[str, str], Definition] = {}

@@ -9,26 +9,28 @@ from typing import NamedTuple
 
 from genelink.kb.species import HUMAN
 from genelink.kb.store import GeneTable
-from genelink.link.learned.cues import band
+from genelink.link.learned.cues import band, long_terms
+from genelink.link.learned.rows import Row, layout
 from genelink.link.learned.usage import Usage
-from genelink.text.keys import name_terms
 
+GROUP_FIELDS = "fame species has_human gene_type labelled_documents mined_documents".split()
+_LAYOUT = layout(GROUP_FIELDS)
 _STEM = re.compile(r"[^\W\d]+")
 
+Taxa = tuple[int, ...]
 
-class GroupFeatures(NamedTuple):
-    fame: float
-    species: int
-    has_human: bool
-    gene_type: int
-    labelled_documents: int
-    mined_documents: int
+
+@lru_cache(maxsize=4096)
+def shared(taxa: Taxa) -> Taxa:
+    """One copy of each combination, since few of them recur in the many cached names."""
+    return taxa
 
 
 class Group(NamedTuple):
     number: int
-    members: dict[int, int]
-    """A row for each taxon."""
+    taxa: Taxa
+    rows: tuple[int, ...]
+    """A gene for each of the taxa."""
     lead: int
     """The row of the gene that stands for the group: the human one, if there is one."""
     lead_id: int
@@ -37,36 +39,41 @@ class Group(NamedTuple):
     band: str
     terms: tuple[str, ...]
     """The words of its official name."""
-    features: GroupFeatures
+    fame: float
+    packed: Row
+
+    def row(self, taxon: int) -> int | None:
+        return self.rows[self.taxa.index(taxon)] if taxon in self.taxa else None
 
 
 class Groups:
     def __init__(self, table: GeneTable, usage: Usage) -> None:
         self._table = table
         self._usage = usage
-        self.numbered = lru_cache(maxsize=12_000)(self._describe)
+        self.numbered = lru_cache(maxsize=30_000)(self._describe)
 
     def _describe(self, number: int) -> Group:
         table = self._table
-        rows = table.group_rows(number)
-        members = dict(zip(table.taxa[rows[::-1]].tolist(), rows[::-1].tolist(), strict=True))
-        lead = members.get(HUMAN, rows.item(0))
-        lead_id = table.ids.item(lead)
+        rows = table.group_rows(number).tolist()
+        members = {table.taxa.item(row): row for row in reversed(rows)}
+        lead = members.get(HUMAN, rows[0])
+        lead_id, fame = table.ids.item(lead), table.group_fame.item(number)
         stem = _STEM.match(table.symbol(lead))
-        features = GroupFeatures(
-            table.group_fame.item(number),
-            len(members),
-            HUMAN in members,
-            table.gene_types.item(lead),
-            *self._usage.of_gene(lead_id),
-        )
         return Group(
             number,
-            members,
+            shared(tuple(members)),
+            tuple(members.values()),
             lead,
             lead_id,
-            stem[0].lower() if stem else "",
-            band(table.location(lead)),
-            tuple({intern(term) for term in name_terms(table.full_name(lead)) if len(term) > 2}),
-            features,
+            intern(stem[0].lower()) if stem else "",
+            intern(band(table.location(lead))),
+            tuple(set(long_terms(table.full_name(lead)))),
+            fame,
+            _LAYOUT.pack(
+                fame,
+                len(members),
+                HUMAN in members,
+                table.gene_types.item(lead),
+                *self._usage.of_gene(lead_id),
+            ),
         )

@@ -6,6 +6,7 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from genelink.document import Candidate, Evidence, Gene, Span
 from genelink.kb.store import GeneTable
@@ -15,7 +16,7 @@ from genelink.link.learned.cues import CueScanner
 from genelink.link.learned.matches import Level
 from genelink.link.learned.ranking import Scorer
 from genelink.link.learned.reading import Reading, Sense, may_be_gene
-from genelink.link.learned.species import WordModel, taxon_evidence
+from genelink.link.learned.species import EvidenceModel, WordModel
 from genelink.link.learned.usage import Usage
 from genelink.link.profiles import Context, Profiles
 from genelink.text.keys import name_key
@@ -35,7 +36,7 @@ _MATCH_WORDS = {
 
 @dataclass
 class Rankers:
-    species_weights: Sequence[float]
+    species_weights: NDArray[np.float64]
     group: Scorer
     taxon: Scorer
     verdict: Scorer
@@ -52,15 +53,20 @@ class Reader:
         topic_model: WordModel,
         habit_model: WordModel | None = None,
     ) -> None:
-        self._taxa = table.table_taxa
         self._finder = CandidateFinder(table, usage)
         self._scanner = scanner
-        self._word_models = topic_model, habit_model
+        self._species = EvidenceModel(table.table_taxa, topic_model, habit_model)
 
-    def read(self, parsed: ParsedText, spans: Sequence[Span]) -> Reading:
-        reading = Reading(parsed, spans, self._finder, self._scanner)
-        reading.taxon_evidence.update(taxon_evidence(reading, self._taxa, *self._word_models))
-        return reading
+    def read(self, texts: Sequence[ParsedText], spans: Sequence[Sequence[Span]]) -> list[Reading]:
+        if not texts:
+            return []
+        readings = [
+            Reading(text, found, self._finder, scan)
+            for text, found, scan in zip(texts, spans, self._scanner.scan(texts), strict=True)
+        ]
+        for reading, evidence in zip(readings, self._species.evidence(readings), strict=True):
+            reading.places, reading.evidence = self._species.places, evidence
+        return readings
 
 
 @dataclass
@@ -91,13 +97,10 @@ class LearnedLinker:
         self, texts: Sequence[ParsedText], spans: Sequence[Sequence[Span]]
     ) -> dict[int, Reading]:
         """A fully ranked reading of each text that has spans, by the text's index."""
-        readings = {
-            index: self.reader.read(text, found)
-            for index, (text, found) in enumerate(zip(texts, spans, strict=True))
-            if any(map(may_be_gene, found))
-        }
-        self.judge_readings(list(readings.values()))
-        return readings
+        chosen = [index for index, found in enumerate(spans) if any(map(may_be_gene, found))]
+        readings = self.reader.read([texts[n] for n in chosen], [spans[n] for n in chosen])
+        self.judge_readings([reading for reading in readings if reading.senses])
+        return dict(zip(chosen, readings, strict=True))
 
     def judge_readings(self, readings: Sequence[Reading]) -> None:
         self._rank_groups(readings)
@@ -125,18 +128,17 @@ class LearnedLinker:
             return []
         # The name goes last, so that a context such as "mouse" stands right before it.
         text = f"{context} {name}"
-        reading = self.reader.read(ParsedText(text), [Span(len(context) + 1, len(text))])
+        (reading,) = self.reader.read([ParsedText(text)], [[Span(len(context) + 1, len(text))]])
         if self.taxa is not None:  # Here the user asks for these species, whatever the context.
-            reading.taxon_evidence = {taxon: reading.taxon_evidence[taxon] for taxon in self.taxa}
+            reading.places = {taxon: reading.places[taxon] for taxon in self.taxa}
         return self._explain(reading)[0]
 
     def explain(self, text: ParsedText, spans: Sequence[Span]) -> list[list[Candidate]]:
         """A candidate's confidence is its chance, given that the name is a gene's at all."""
-        return self._explain(self.reader.read(text, spans))
+        return self._explain(*self.reader.read([text], [spans]))
 
     def _explain(self, reading: Reading) -> list[list[Candidate]]:
-        self._rank_groups([reading])
-        context = self.profiles.context(reading.text)
+        (context,) = self._rank_groups([reading])
         candidates: list[list[Candidate]] = [[] for _ in reading.spans]
         for choice in range(max((len(sense.groups) for sense in reading.senses), default=0)):
             senses = [sense for sense in reading.senses if choice < len(sense.groups)]
@@ -149,11 +151,13 @@ class LearnedLinker:
                     candidates[index] += found
         return [_best_first(found) for found in candidates]
 
-    def _rank_groups(self, readings: Sequence[Reading]) -> None:
+    def _rank_groups(self, readings: Sequence[Reading]) -> list[Context]:
+        contexts = self.profiles.contexts([reading.parsed for reading in readings])
         for reading in readings:
             ranking.weigh_species(reading, self.rankers.species_weights, self.taxa)
-        ranking.describe_groups(readings, self.profiles)
+        ranking.describe_groups(readings, contexts, self.profiles)
         ranking.rank_groups(readings, self.rankers.group)
+        return contexts
 
     def _allowed_row(self, sense: Sense, taxon: int) -> int | None:
         return sense.row(taxon) if self.taxa is None or taxon in self.taxa else None
@@ -178,14 +182,15 @@ class LearnedLinker:
 
     def _evidence(self, reading: Reading, sense: Sense, taxon: int, context: Context) -> Evidence:
         matches = [match for match in sense.matches(sense.group) if match]
-        own_hits = [match.hits[taxon] for match in matches if taxon in match.hits]
-        hit = max(own_hits or [match.best for match in matches])
+        own_hits = [hit for match in matches if (hit := match.hit(taxon))]
+        hits = own_hits or [match.best for match in matches]
+        hit = max(hits, key=lambda hit: (hit[:6], self.table.name(hit.name_number)))
         cues = (sense.attached, reading.first_cues.get(taxon))
         cue = next((cue for cue in cues if cue and cue.taxon == taxon), None)
         words = self.profiles.shared_words(context, sense.group.lead_id, _CONTEXT_WORDS + 1)
         own_key = name_key(sense.name)
         return Evidence(
-            hit.entry.name,
+            self.table.name(hit.name_number),
             _MATCH_WORDS.get(Level(hit.level), "variant") if own_hits else "ortholog",
             sense.long_form,
             reading.text[cue.start : cue.end] if cue else None,

@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass
 from enum import IntEnum
+from itertools import starmap
+from struct import Struct
 from typing import NamedTuple
 
 from genelink.kb.species import HUMAN
-from genelink.kb.store import NameEntry, NameKind
-from genelink.link.learned.groups import Group
+from genelink.kb.store import NameKind
+from genelink.link.learned.groups import Group, Taxa, shared
+from genelink.link.learned.rows import Row, layout
 from genelink.text.keys import name_terms
 
 MAX_GROUPS = 6
+
+Uses = Mapping[int, tuple[int, int]]
+"""Labelled and unlabelled documents in which a name meant a group, by taxon."""
+NO_USES: Uses = {}
 
 
 class Level(IntEnum):
@@ -38,7 +45,10 @@ class Hit(NamedTuple):
     is_symbol: bool
     same_case: bool
     rewrite: int
-    entry: NameEntry
+    row: int
+    name_number: int
+    kind: int
+    taxon: int
 
 
 class MatchFeatures(NamedTuple):
@@ -67,40 +77,91 @@ class MatchFeatures(NamedTuple):
     fame_behind: float = 0.0
 
 
+_HIT, _FEATURES = Struct("=Bd??BiiBi"), layout(MatchFeatures._fields)
 NO_MATCH = MatchFeatures()
+NO_MATCH_ROW = _FEATURES.pack(*NO_MATCH)
+_KINDS = [
+    kind.value
+    for kind in (
+        NameKind.SYMBOL,
+        NameKind.FULL_NAME,
+        NameKind.SYNONYM,
+        NameKind.FORMER,
+        NameKind.LITERATURE,
+    )
+]
+_KIND_FEATURES = [[kinds & kind > 0 for kind in _KINDS] for kinds in range(1 << len(NameKind))]
 
 
 @dataclass(slots=True)
-class Match:
+class Finding:
+    """What a search has found for one group so far."""
+
     group: Group
     best: Hit
-    hits: dict[int, Hit] = field(default_factory=dict)
+    best_name: str
+    hits: dict[int, Hit]
     """By taxon."""
-    uses: dict[int, tuple[int, int]] = field(default_factory=dict)
-    """Labelled and unlabelled documents in which the name meant this group, by taxon."""
+    uses: Uses
     coverage: float = 1.0
     """The share of the name's words that the group's names have between them."""
     in_family: bool = False
-    features: MatchFeatures = NO_MATCH
 
 
-def term_overlap(one: set[str] | frozenset[str], other: set[str] | frozenset[str]) -> float:
+class Match(NamedTuple):
+    """A finding, packed small so that the matches of many names can be kept."""
+
+    group: Group
+    packed: Row
+    packed_hits: bytes
+    taxa: Taxa
+    """Those that have a hit, in the order of the hits. The best comes first."""
+    symbol_taxa: Taxa
+    uses: Uses
+
+    @property
+    def features(self) -> MatchFeatures:
+        return MatchFeatures._make(_FEATURES.unpack(self.packed))
+
+    @property
+    def best(self) -> Hit:
+        return Hit._make(_HIT.unpack_from(self.packed_hits))
+
+    def hit(self, taxon: int) -> Hit | None:
+        if taxon not in self.taxa:
+            return None
+        return Hit._make(_HIT.unpack_from(self.packed_hits, self.taxa.index(taxon) * _HIT.size))
+
+
+def term_overlap(one: Set[str], other: Set[str]) -> float:
     """Shared terms over all terms. Long words count for more than digits and letters."""
-    shared, either = (sum([min(len(t) + 1, 6) for t in s]) for s in (one & other, one | other))
-    return shared / (either or 1)
+    either = both = 0
+    for term in one | other:
+        weight = len(term) + 1 if len(term) < 6 else 6
+        either += weight
+        if term in one and term in other:
+            both += weight
+    return both / (either or 1)
 
 
-def total_uses(matches: Iterable[Match]) -> tuple[int, int]:
-    uses = [use for match in matches for use in match.uses.values()]
-    return (sum([use[0] for use in uses]), sum([use[1] for use in uses])) if uses else (0, 0)
+def total_uses(uses: Iterable[Uses]) -> tuple[int, int]:
+    all_labelled = all_mined = 0
+    for by_taxon in uses:
+        for labelled, mined in by_taxon.values():
+            all_labelled += labelled
+            all_mined += mined
+    return all_labelled, all_mined
 
 
-def _promise(match: Match) -> tuple[bool, int, float]:
-    level = max(match.best.level, Level.PHRASE_WITHIN)
+def likeliest(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=_promise, reverse=True)[:MAX_GROUPS]
+
+
+def _promise(finding: Finding) -> tuple[bool, int, float]:
     return (
-        bool(match.uses),
-        level,
-        match.coverage + match.best.overlap + match.group.features.fame / 20,
+        bool(finding.uses),
+        max(finding.best.level, Level.PHRASE_WITHIN),
+        finding.coverage + finding.best.overlap + finding.group.fame / 20,
     )
 
 
@@ -108,47 +169,54 @@ def _has_number(terms: Iterable[str]) -> bool:
     return any(len(term) == 1 or term.isdigit() for term in terms)
 
 
-def describe(matches: Iterable[Match], terms: frozenset[str], family_uses: int) -> list[Match]:
-    """The likeliest matches, with their features."""
-    ranked = sorted(matches, key=_promise, reverse=True)[:MAX_GROUPS]
-    if not ranked:
-        return []
-    top = max(match.best for match in ranked)
-    top_overlap = max(match.best.overlap for match in ranked)
-    top_coverage = max(match.coverage for match in ranked)
-    most_fame = max(m.group.features.fame for m in ranked if m.best.level == top.level)
-    all_labelled, all_mined = total_uses(ranked)
-    for match in ranked:
-        best = match.best
-        closest = [hit for hit in match.hits.values() if hit.level == best.level]
-        kinds = 0
-        for hit in closest:
-            kinds |= hit.entry.kind
-        found = set(name_terms(best.entry.name)) if best.level < Level.WORD_BAG else terms
-        labelled, mined = total_uses([match])
-        match.features = MatchFeatures(
-            level=best.level,
-            rewrite=best.rewrite,
-            overlap=best.overlap,
-            coverage=match.coverage,
-            numbers_missing=_has_number(terms - found),
-            numbers_extra=_has_number(found - terms),
-            same_case=any(hit.same_case for hit in closest),
-            official_symbol=bool(kinds & NameKind.SYMBOL.value),
-            official_name=bool(kinds & NameKind.FULL_NAME.value),
-            synonym=bool(kinds & NameKind.SYNONYM.value),
-            former=bool(kinds & NameKind.FORMER.value),
-            literature=bool(kinds & NameKind.LITERATURE.value),
-            human_level=match.hits[HUMAN].level if HUMAN in match.hits else 0,
-            taxa_matched=len(closest),
-            in_family=match.in_family,
-            labelled_uses=labelled,
-            labelled_share=labelled / (all_labelled + family_uses + 0.5),
-            mined_uses=mined,
-            mined_share=mined / (all_mined + 1),
-            level_behind=top.level - best.level,
-            overlap_behind=top_overlap - best.overlap,
-            coverage_behind=top_coverage - match.coverage,
-            fame_behind=most_fame - match.group.features.fame,
+def describe(findings: list[Finding], terms: Set[str], family_uses: int) -> dict[int, Match]:
+    """By group number, each finding's features among these rivals."""
+    if not findings:
+        return {}
+    top_level, most_fame = max([(each.best.level, each.group.fame) for each in findings])
+    top_overlap = max([each.best.overlap for each in findings])
+    top_coverage = max([each.coverage for each in findings])
+    all_labelled, all_mined = total_uses([each.uses for each in findings])
+    matches = {}
+    for finding in findings:
+        group, best = finding.group, finding.best
+        hits = {best.taxon: best, **finding.hits}
+        kinds = same_case = closest = 0
+        for hit in hits.values():
+            if hit.level == best.level:
+                kinds, same_case, closest = kinds | hit.kind, same_case | hit.same_case, closest + 1
+        numbers_missing = numbers_extra = False
+        if best.level < Level.WORD_BAG:
+            found = set(name_terms(finding.best_name))
+            numbers_missing, numbers_extra = _has_number(terms - found), _has_number(found - terms)
+        labelled, mined = total_uses([finding.uses])
+        packed = _FEATURES.pack(
+            best.level,
+            best.rewrite,
+            best.overlap,
+            finding.coverage,
+            numbers_missing,
+            numbers_extra,
+            same_case,
+            *_KIND_FEATURES[kinds],
+            hits[HUMAN].level if HUMAN in hits else 0,
+            closest,
+            finding.in_family,
+            labelled,
+            labelled / (all_labelled + family_uses + 0.5),
+            mined,
+            mined / (all_mined + 1),
+            top_level - best.level,
+            top_overlap - best.overlap,
+            top_coverage - finding.coverage,
+            most_fame - group.fame,
         )
-    return ranked
+        matches[group.number] = Match(
+            group,
+            packed,
+            b"".join(starmap(_HIT.pack, hits.values())),
+            shared(tuple(hits)),
+            shared(tuple([hit.taxon for hit in hits.values() if hit.is_symbol])),
+            finding.uses,
+        )
+    return matches

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence, Set
-from itertools import chain, islice, starmap
+from itertools import chain, islice
 from math import exp
-from operator import mul
-from struct import Struct
 
 import numpy as np
 from numpy.typing import NDArray
 
-from genelink.link.learned.features import Row, group_rows, taxon_rows, verdict_rows
+from genelink.link.learned.features import group_rows, taxon_rows, verdict_rows
 from genelink.link.learned.reading import Reading
-from genelink.link.profiles import Profiles
+from genelink.link.learned.rows import Row, as_matrix
+from genelink.link.profiles import Context, Profiles
 
 Scorer = Callable[[NDArray[np.float32]], NDArray[np.float32]]
 """Gives each row of features its log odds."""
@@ -26,42 +25,44 @@ _SOLE_SPECIES_BONUS, _FEW_SENSES = 2.0, 3
 """Likewise for the only species named, in a text with too few genes to tell by their symbols."""
 
 
-def as_matrix(rows: Sequence[Row]) -> NDArray[np.float32]:
-    values = bytearray().join(starmap(Struct(f"{len(rows[0])}f").pack, rows))  # faster than NumPy
-    return np.frombuffer(values, np.float32).reshape(len(rows), -1)
-
-
 def _scores(scorer: Scorer, rows: Iterable[Iterable[Row]]) -> Iterable[float]:
     flat = list(chain.from_iterable(rows))
     return iter(scorer(as_matrix(flat)).tolist() if flat else ())
 
 
 def _softmax(scores: Iterable[float], rest: float = 0.0) -> list[float]:
-    odds = [exp(score) for score in scores]
+    odds = list(map(exp, scores))
     total = sum(odds) + rest
     return [value / total for value in odds]
 
 
-def weigh_species(reading: Reading, weights: Sequence[float], wanted: Set[int] | None) -> None:
+def weigh_species(reading: Reading, weights: NDArray[np.float64], wanted: Set[int] | None) -> None:
     """Set the document's priors. A species that the user excluded stays if the text names it."""
-    evidence = reading.taxon_evidence
-    named = {cue.taxon for cue in reading.cues if cue.is_name}
-    taxa = [taxon for taxon in evidence if wanted is None or taxon in wanted or taxon in named]
-    scores = [sum(map(mul, evidence[taxon], weights)) for taxon in taxa]
-    reading.taxon_priors = _chances(dict(zip(taxa, scores, strict=True)), wanted)
+    scores = (reading.evidence @ weights).tolist()
+    named = () if wanted is None else {cue.taxon for cue in reading.cues if cue.is_name}
+    possible = {
+        taxon: scores[place]
+        for taxon, place in reading.places.items()
+        if wanted is None or taxon in wanted or taxon in named
+    }
+    reading.taxon_priors = _chances(possible, wanted)
 
 
 def _chances(scores: dict[int, float], wanted: Set[int] | None) -> dict[int, float]:
-    penalized = (
-        score - _NAMED_SPECIES_PENALTY * (wanted is not None and taxon not in wanted)
-        for taxon, score in scores.items()
-    )
-    return dict(zip(scores, _softmax(penalized), strict=True))
+    if wanted is not None:
+        scores = {
+            t: score - _NAMED_SPECIES_PENALTY * (t not in wanted) for t, score in scores.items()
+        }
+    return dict(zip(scores, _softmax(scores.values()), strict=True))
 
 
-def describe_groups(readings: Iterable[Reading], profiles: Profiles) -> None:
-    for reading in readings:
-        for sense, rows in zip(reading.senses, group_rows(reading, profiles), strict=True):
+def describe_groups(
+    readings: Sequence[Reading], contexts: Sequence[Context], profiles: Profiles
+) -> None:
+    for reading, context in zip(readings, contexts, strict=True):
+        lead_ids = [group.lead_id for sense in reading.senses for group in sense.groups]
+        cosines = profiles.cosines(context, lead_ids, missing=-1.0)
+        for sense, rows in zip(reading.senses, group_rows(reading, cosines), strict=True):
             sense.group_rows = rows
 
 
@@ -92,6 +93,7 @@ def rank_taxa(readings: Sequence[Reading], scorer: Scorer, wanted: Set[int] | No
         if sense.qualifier is not None and sense.qualifier in odds:
             odds[sense.qualifier] += _QUALIFIER_BONUS
         sense.taxon_chances = _chances(odds, wanted if sense.qualifier is None else None)
+        sense.taxon = max(sense.taxon_chances, key=sense.taxon_chances.__getitem__)
 
 
 def judge(readings: Sequence[Reading], scorer: Scorer) -> None:

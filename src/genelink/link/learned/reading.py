@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
-from typing import NamedTuple
+
+import numpy as np
 
 from genelink.document import Span
 from genelink.link.learned.candidates import CandidateFinder, Lookup
 from genelink.link.learned.cue_words import SPECIES_WORDS
-from genelink.link.learned.cues import OTHER_TAXON, Cue, CueKind, CueScanner
+from genelink.link.learned.cues import Scan
 from genelink.link.learned.definitions import Definition, Definitions, spelling
 from genelink.link.learned.groups import Group
 from genelink.link.learned.matches import Match
+from genelink.link.learned.rows import Row
+from genelink.link.learned.species_words import OTHER_TAXON, Cue, CueKind
 from genelink.text.enumerations import SEPARATOR
 from genelink.text.parsed import ParsedText
 
@@ -30,6 +33,8 @@ _AND = re.compile(rf"(?:{SEPARATOR})(?:the\s)?")
 _NEAR, _TOUCHING = 40, 3
 _MOST_LISTED = 4
 _SURE_FAMILY = 0.93
+_NO_TAXA: frozenset[int] = frozenset()
+_NO_EVIDENCE = np.zeros((0, 0))
 _BYSTANDERS = (CueKind.REAGENT, CueKind.HOST)
 
 
@@ -53,22 +58,19 @@ class Sense:
     """Its position in each of those spans, which matters in an enumeration."""
     qualifier: int | None = None
     """The attached taxon, if nothing stands between it and the name."""
-    groups: list[Group] = field(default_factory=list)
+    groups: Sequence[Group] = ()
     # The stages of ranking fill in the rest.
-    group_rows: list[tuple[float, ...]] = field(default_factory=list)
-    group_chances: list[float] = field(default_factory=list)
+    group_rows: Sequence[Row] = ()
+    group_chances: Sequence[float] = ()
     choice: int = 0
     """Which of the groups the species are ranked for."""
     taxon_chances: dict[int, float] = field(default_factory=dict)
+    taxon: int = OTHER_TAXON
     confidence: float = 0.0
 
     @property
     def group(self) -> Group:
         return self.groups[self.choice]
-
-    @property
-    def taxon(self) -> int:
-        return max(self.taxon_chances, key=self.taxon_chances.__getitem__)
 
     def matches(self, group: Group) -> tuple[Match | None, Match | None]:
         """How the name, and its long form, match a group."""
@@ -85,41 +87,37 @@ class Sense:
     def row(self, taxon: int) -> int | None:
         """The chosen group's gene in a species: of two duplicates, the one that was named."""
         for match in self.matches(self.group):
-            if match and taxon in match.hits:
-                return match.hits[taxon].entry.row
-        return self.group.members.get(taxon)
+            if hit := match and match.hit(taxon):
+                return hit.row
+        return self.group.row(taxon)
 
 
-class _Use(NamedTuple):
-    span: int
-    place: int
-    name: str
-    is_part: bool
-    cue: Cue | None
-    is_qualified: bool
+_Use = tuple[int, int, Cue | None, bool, str, bool]
+"""A span's index, a name's place in it, the species at it, whether that qualifies the name, the
+name, and whether it is part of an enumeration."""
 
 
 class Reading:
     """Everything that the linker knows of one document."""
 
     def __init__(
-        self,
-        parsed: ParsedText,
-        spans: Sequence[Span],
-        finder: CandidateFinder,
-        scanner: CueScanner,
+        self, parsed: ParsedText, spans: Sequence[Span], finder: CandidateFinder, scan: Scan
     ) -> None:
-        self.text = parsed.text
-        self.spans = spans
-        self.scan = scanner.scan(parsed.text)
-        self.cues = [cue for cue in self.scan.cues if cue.kind not in _BYSTANDERS]
+        self.parsed, self.text, self.spans, self.scan = parsed, parsed.text, spans, scan
+        self.cues = [cue for cue in scan.cues if cue.kind not in _BYSTANDERS]
         self.first_cues = {cue.taxon: cue for cue in reversed(self.cues)}
+        self.title_end = parsed.sentences[0][1] if parsed.sentences else 0
         self._cue_starts = [cue.start for cue in self.cues]
-        self._sentence_ends = [end for _, end in parsed.sentences]
-        self.title_end = self._sentence_ends[0] if self._sentence_ends else 0
-        self.senses = self._gather(parsed, finder)
+        self.taxon_before: list[int | None] = [None] * len(spans)
+        """For each span, that of the last cue before it."""
+        self.taxa_in_sentence: list[Set[int]] = [_NO_TAXA] * len(spans)
+        if self.cues:
+            self._place_cues()
+        self.senses = self._gather(finder)
+        self.places: dict[int, int] = {}
+        """The taxa that may be meant, each with its row of the evidence."""
+        self.evidence = _NO_EVIDENCE
         self.taxon_priors: dict[int, float] = {}
-        self.taxon_evidence: dict[int, tuple[float, ...]] = {}
 
     @property
     def sole_taxon(self) -> int | None:
@@ -133,14 +131,15 @@ class Reading:
         )
         return cue.taxon if is_subject else None
 
-    def cues_around(self, span: Span) -> tuple[Cue | None, set[int]]:
-        """The last cue before a span, and the taxa of the cues in its sentence."""
-        sentence = bisect_right(self._sentence_ends, span.start)
-        start = self._sentence_ends[sentence - 1] if sentence else 0
-        first = bisect_left(self._cue_starts, start)
-        last = bisect_left(self._cue_starts, self._sentence_ends[sentence], first)
-        before = bisect_left(self._cue_starts, span.end, first)
-        return self.cues[before - 1] if before else None, {c.taxon for c in self.cues[first:last]}
+    def _place_cues(self) -> None:
+        ends = [end for _, end in self.parsed.sentences]
+        by_sentence: dict[int, set[int]] = {}
+        for cue in self.cues:
+            by_sentence.setdefault(bisect_right(ends, cue.start), set()).add(cue.taxon)
+        for index, span in enumerate(self.spans):
+            if before := bisect_left(self._cue_starts, span.end):
+                self.taxon_before[index] = self.cues[before - 1].taxon
+            self.taxa_in_sentence[index] = by_sentence.get(bisect_right(ends, span.start), _NO_TAXA)
 
     def _attached_cues(self, span: Span) -> list[tuple[Cue, bool]]:
         """The species inside the span or beside it, and whether each directly qualifies it.
@@ -150,11 +149,13 @@ class Reading:
         after = bisect_left(self._cue_starts, span.end)
         first = max(after - 1, 0)
         for at, cue in enumerate(self.cues[first : after + 1], first):
+            if cue.end <= span.start - _NEAR or cue.start >= span.end + _NEAR or not cue.is_name:
+                continue
             if cue.start < span.end:
                 gap, start, end = _BEFORE_NAME, min(cue.end, span.start), span.start
             else:
                 gap, start, end = _AFTER_NAME, span.end, cue.start
-            if not (cue.is_name and end - start < _NEAR and gap.fullmatch(self.text, start, end)):
+            if not gap.fullmatch(self.text, start, end):
                 continue
             if gap is _AFTER_NAME or end - start >= _TOUCHING:
                 return [(cue, False)]
@@ -168,31 +169,30 @@ class Reading:
             return [(each, True) for each in listed]
         return []
 
-    def _local_taxa(self, uses: list[tuple[Span, Cue | None]]) -> list[int | None]:
+    def _local_taxa(self, uses: list[_Use]) -> list[int | None]:
         """The species at each use of a name, or else in its sentence, if the uses differ."""
         taxa: list[int | None] = []
-        for span, cue in uses:
-            near = {cue.taxon} if cue else self.cues_around(span)[1]
-            taxa.append(next(iter(near)) if len(near) == 1 else None)
-        stated = [taxon for taxon in taxa if taxon is not None]
-        if len(set(stated)) < 2:
-            return [stated[0] if stated else None] * len(uses)
-        return taxa
+        for index, _, cue, _, _, _ in uses:
+            near = self.taxa_in_sentence[index]
+            taxa.append(cue.taxon if cue else min(near) if len(near) == 1 else None)
+        stated = {*taxa} - {None}
+        return taxa if len(stated) > 1 else [stated.pop() if stated else None] * len(uses)
 
-    def _gather(self, parsed: ParsedText, finder: CandidateFinder) -> list[Sense]:
-        definitions = Definitions(parsed, self.spans)
+    def _gather(self, finder: CandidateFinder) -> list[Sense]:
+        definitions = Definitions(self.parsed, self.spans)
         found: dict[tuple[str, Definition | None], list[_Use]] = {}
         for index, span in enumerate(self.spans):
             if not may_be_gene(span):
                 continue
             whole = self.text[span.start : span.end]
-            parts = finder.lookups[whole].parts
-            cues: Sequence[tuple[Cue | None, bool]] = self._attached_cues(span) or [(None, False)]
-            for place, name in enumerate(parts or [whole]):
-                definition = definitions.of(name, span.start)
-                name = definition.short_form if definition else name
+            parts = finder.look_up(whole).parts
+            cues: Sequence[tuple[Cue | None, bool]] = self._attached_cues(span) if self.cues else ()
+            for place, name in enumerate(parts or (whole,)):
+                if definition := definitions.of(name, span.start):
+                    name = definition.short_form
                 uses = found.setdefault((spelling(name), definition), [])
-                uses += [_Use(index, place, name, bool(parts), *cue) for cue in cues]
+                for cue, is_qualified in cues or ((None, False),):
+                    uses.append((index, place, cue, is_qualified, name, bool(parts)))
         senses: list[Sense] = []
         for (_, definition), uses in found.items():
             senses += self._senses(uses, definition, finder)
@@ -202,18 +202,18 @@ class Reading:
         self, uses: list[_Use], definition: Definition | None, finder: CandidateFinder
     ) -> Iterable[Sense]:
         """A name keeps one sense unless the text itself gives it to several species."""
-        attached = {use.cue.taxon: use.cue for use in uses if use.cue}
+        attached = {cue.taxon: cue for _, _, cue, _, _, _ in uses if cue}
         senses: dict[int | None, Sense] = {}
-        taxa = self._local_taxa([(self.spans[use.span], use.cue) for use in uses])
-        for use, taxon in zip(uses, taxa, strict=True):
-            if taxon not in senses:
+        taxa = self._local_taxa(uses) if self.cues else [None] * len(uses)
+        for (index, place, _, is_qualified, name, is_part), taxon in zip(uses, taxa, strict=True):
+            if (sense := senses.get(taxon)) is None:
                 cue = None if taxon is None else attached.get(taxon)
-                senses[taxon] = Sense(use.name, finder.lookups[use.name], cue, is_part=use.is_part)
-                _define(senses[taxon], definition, finder)
-            senses[taxon].spans.append(use.span)
-            senses[taxon].places.append(use.place)
-            if use.is_qualified:
-                senses[taxon].qualifier = taxon
+                sense = senses[taxon] = Sense(name, finder.look_up(name), cue, is_part=is_part)
+                _define(sense, definition, finder)
+            sense.spans.append(index)
+            sense.places.append(place)
+            if is_qualified:
+                sense.qualifier = taxon
         return senses.values()
 
 
@@ -224,7 +224,7 @@ def may_be_gene(span: Span) -> bool:
 def _define(sense: Sense, definition: Definition | None, finder: CandidateFinder) -> None:
     matches = sense.lookup.matches
     if definition:
-        long = sense.long_lookup = finder.lookups[definition.long_form]
+        long = sense.long_lookup = finder.look_up(definition.long_form)
         sense.long_form, sense.long_form_is_name = definition.long_form, definition.is_name
         # What is short for something other than a gene is no gene, unless the long form matches.
         matches = {**matches, **long.matches} if definition.is_name else long.matches

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
-from math import exp, inf, log, log1p
 from typing import NamedTuple
 
 import numpy as np
@@ -12,35 +10,27 @@ from numpy.typing import NDArray
 
 from genelink.kb.species import HUMAN
 from genelink.link.learned.cue_words import MOUSE, RAT
-from genelink.link.learned.cues import OTHER_TAXON, CueKind
 from genelink.link.learned.reading import Reading
+from genelink.link.learned.species_words import OTHER_TAXON, CueKind
+from genelink.ragged import Ints, bounds_of
 
+Floats = NDArray[np.float64]
 
-class TaxonEvidence(NamedTuple):
-    """What a document says for one taxon."""
+EVIDENCE_FIELDS = """is_human is_mouse is_rat is_other topic habit is_named
+    names persons cell_lines reagents hosts mutants cue_share in_title is_first
+    attached_names names_listed names_listed_alone symbols_cased_so""".split()
+"""What a document says for one taxon.
 
-    is_human: bool
-    is_mouse: bool
-    is_rat: bool
-    is_other: bool
-    topic: float
-    """From words that go with the species in unlabelled text."""
-    habit: float
-    """From words that go with curators choosing it."""
-    is_named: bool
-    names: float
-    persons: float
-    cell_lines: float
-    reagents: float
-    hosts: float
-    mutants: float
-    cue_share: float
-    in_title: bool
-    is_first: bool
-    attached_names: float
-    names_listed: float
-    names_listed_alone: float
-    symbols_cased_so: float
+`topic` is from words that go with the species in unlabelled text, and `habit` from words that go
+with curators choosing it. The six from `names` on count the kinds of cue, in their order.
+"""
+_TOPIC, HABIT, _IS_NAMED, _KINDS = map(
+    EVIDENCE_FIELDS.index, ("topic", "habit", "is_named", "names")
+)
+_CUE_SHARE, _IN_TITLE, _IS_FIRST, _ATTACHED, _LISTED, _ALONE, _CASED = range(
+    _KINDS + len(CueKind), len(EVIDENCE_FIELDS)
+)
+_LEAST_TOPIC = -8.0
 
 
 class WordModel(NamedTuple):
@@ -50,57 +40,75 @@ class WordModel(NamedTuple):
     weights: NDArray[np.float16]
     """A row for each word hash, and a last one of biases."""
 
-    def scores(self, topics: set[int]) -> dict[int, float]:
-        rows = self.weights.take(np.fromiter(topics, np.intp), axis=0)
+    def scores(self, topics: Sequence[Ints]) -> Floats:
+        """A row for each text's topics, and a column for each taxon."""
+        sizes = np.array([len(own) for own in topics])
+        # The biases close each text's rows, so that none is without rows.
+        rows = np.concatenate([part for own in topics for part in (own, [-1])])
         # Half-precision numbers add up exactly in double precision, in whatever order.
-        scores = rows.sum(0, np.float64) / max(len(topics), 1) ** 0.5 + self.weights[-1]
-        return dict(zip(self.taxa, scores.tolist(), strict=True))
+        weights = self.weights.take(rows, axis=0).astype(np.float64)
+        sums, biases = np.add.reduceat(weights, bounds_of(sizes + 1)[:-1]), weights[-1]
+        return np.asarray((sums - biases) / np.sqrt(np.maximum(sizes, 1))[:, None] + biases)
 
 
-def taxon_evidence(
-    reading: Reading, taxa: Sequence[int], topic_model: WordModel, habit_model: WordModel | None
-) -> dict[int, TaxonEvidence]:
-    topics = topic_model.scores(reading.scan.topics)
-    topic_total = log(sum(map(exp, topics.values())))
-    unknown_topic = topics.get(OTHER_TAXON, -inf)
-    habits = habit_model.scores(reading.scan.topics) if habit_model else {}
-    kinds = Counter((cue.taxon, cue.kind) for cue in reading.scan.cues)
-    cued = Counter(cue.taxon for cue in reading.cues)
-    in_title = {cue.taxon for cue in reading.cues if cue.start < reading.title_end}
-    first = reading.cues[0].taxon if reading.cues else None
-    attached = Counter(sense.attached.taxon for sense in reading.senses if sense.attached)
-    listed: Counter[int] = Counter()
-    alone: Counter[int] = Counter()
-    cased: Counter[int] = Counter()
-    for sense in reading.senses:
-        listing, casing = sense.lookup.listed_in, sense.lookup.cased_as_in
-        listed.update(listing)
-        cased.update(casing)
-        if len(listing) == 1:
-            alone.update(listing)
-    count = len(reading.senses) + 1
-    return {
-        taxon: TaxonEvidence(
-            taxon == HUMAN,
-            taxon == MOUSE,
-            taxon == RAT,
-            taxon == OTHER_TAXON,
-            max(topics.get(taxon, unknown_topic) - topic_total, -8.0),
-            habits.get(taxon, 0.0),
-            (taxon, CueKind.NAME) in kinds or (taxon, CueKind.MUTANT) in kinds,
-            log1p(kinds.get((taxon, CueKind.NAME), 0)),
-            log1p(kinds.get((taxon, CueKind.PERSON), 0)),
-            log1p(kinds.get((taxon, CueKind.CELL_LINE), 0)),
-            log1p(kinds.get((taxon, CueKind.REAGENT), 0)),
-            log1p(kinds.get((taxon, CueKind.HOST), 0)),
-            log1p(kinds.get((taxon, CueKind.MUTANT), 0)),
-            cued.get(taxon, 0) / (len(reading.cues) + 0.5),
-            taxon in in_title,
-            taxon == first,
-            attached.get(taxon, 0) / count,
-            listed.get(taxon, 0) / count,
-            alone.get(taxon, 0) / count,
-            cased.get(taxon, 0) / count,
-        )
-        for taxon in (*taxa, OTHER_TAXON)
-    }
+class EvidenceModel:
+    def __init__(
+        self, table_taxa: Sequence[int], topic_model: WordModel, habit_model: WordModel | None
+    ) -> None:
+        taxa = [*table_taxa, OTHER_TAXON]
+        self.places = {taxon: place for place, taxon in enumerate(taxa)}
+        self._topic_model, self._habit_model = topic_model, habit_model
+        self._identities = np.equal.outer(taxa, (HUMAN, MOUSE, RAT, OTHER_TAXON))
+        # A model's scores are padded with a last column, for the taxa that it doesn't know.
+        known = {taxon: column for column, taxon in enumerate(topic_model.taxa)}
+        self._topic_columns = [known.get(taxon, known.get(OTHER_TAXON, -1)) for taxon in taxa]
+        habits = habit_model.taxa if habit_model else []
+        self._habit_columns = [habits.index(taxon) if taxon in habits else -1 for taxon in taxa]
+
+    def evidence(self, readings: Sequence[Reading]) -> Floats:
+        """By reading, place of taxon and field."""
+        evidence = self._counts(readings)
+        evidence[:, :, :_TOPIC] = self._identities
+        words = [reading.scan.topics for reading in readings]
+        topics = self._topic_model.scores(words)
+        topics -= np.log(np.exp(topics).sum(1, keepdims=True))
+        padded = np.concatenate((topics, np.full((len(readings), 1), _LEAST_TOPIC)), axis=1)
+        evidence[:, :, _TOPIC] = np.maximum(padded[:, self._topic_columns], _LEAST_TOPIC)
+        if self._habit_model:
+            padded = np.concatenate((self._habit_model.scores(words), np.zeros((len(words), 1))), 1)
+            evidence[:, :, HABIT] = padded[:, self._habit_columns]
+        kinds = evidence[:, :, _KINDS:_CUE_SHARE]
+        evidence[:, :, _IS_NAMED] = kinds[:, :, CueKind.NAME] + kinds[:, :, CueKind.MUTANT] > 0
+        np.log1p(kinds, out=kinds)
+        totals = np.array([(len(each.cues) + 0.5, len(each.senses) + 1) for each in readings])
+        evidence[:, :, _CUE_SHARE] /= totals[:, :1]
+        evidence[:, :, _ATTACHED:] /= totals[:, 1:, None]
+        return evidence
+
+    def _counts(self, readings: Sequence[Reading]) -> Floats:
+        width, size = len(EVIDENCE_FIELDS), len(self.places) * len(EVIDENCE_FIELDS)
+        starts = {taxon: place * width for taxon, place in self.places.items()}
+        cells: list[int] = []
+        ends = [0]
+        for reading in readings:
+            if reading.scan.cues:
+                cells += [starts[cue.taxon] + _KINDS + cue.kind for cue in reading.scan.cues]
+                cells += [starts[cue.taxon] + _CUE_SHARE for cue in reading.cues]
+                cells += [starts[cue.taxon] + _IS_FIRST for cue in reading.cues[:1]]
+                for taxon, cue in reading.first_cues.items():
+                    if cue.start < reading.title_end:
+                        cells.append(starts[taxon] + _IN_TITLE)
+            for sense in reading.senses:
+                listing = sense.lookup.listed_in
+                for taxon in listing:
+                    cells.append(starts[taxon] + _LISTED)
+                for taxon in sense.lookup.cased_as_in:
+                    cells.append(starts[taxon] + _CASED)
+                if len(listing) == 1:
+                    cells.append(starts[listing[0]] + _ALONE)
+                if sense.attached:
+                    cells.append(starts[sense.attached.taxon] + _ATTACHED)
+            ends.append(len(cells))
+        offsets = np.arange(0, len(readings) * size, size).repeat(np.diff(ends))
+        counts = np.bincount(np.array(cells, np.int64) + offsets, minlength=len(readings) * size)
+        return counts.astype(np.float64).reshape(len(readings), -1, width)

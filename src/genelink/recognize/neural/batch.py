@@ -3,19 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from genelink.recognize.neural.features import Ints, Passage
+from genelink.ragged import bounds_of
+from genelink.recognize.neural.features import Passage
+
+_COLUMNS = attrgetter(*(field.name for field in fields(Passage)))
+_NEIGHBOURS = np.arange(-2, 3)[:, None]
 
 
 def group_by_length(passages: Sequence[Passage], tokens: int) -> Iterator[list[int]]:
     """Indexes of passages that fill about this many tokens each, padding included."""
     group: list[int] = []
-    for index in sorted(range(len(passages)), key=lambda index: len(passages[index])):
-        if group and (len(group) + 1) * len(passages[index]) > tokens:
+    lengths = list(map(len, passages))
+    for index in sorted(range(len(passages)), key=lengths.__getitem__):
+        if group and (len(group) + 1) * lengths[index] > tokens:
             yield group
             group = []
         group.append(index)
@@ -29,41 +36,31 @@ class Batch:
     def __init__(self, passages: Sequence[Passage]) -> None:
         self.passages = passages
         self.lengths = np.array([len(passage) for passage in passages])
-        self.offsets = self.lengths.cumsum() - self.lengths
-        self.size = int(self.lengths.sum())
-        self.sentence_starts = np.concatenate(
-            [p.sentence_starts + offset for p, offset in zip(passages, self.offsets, strict=True)]
-        )
-
-    def _joined(self, field: str) -> NDArray[Any]:
-        return np.concatenate([getattr(passage, field) for passage in self.passages])
+        self.offsets = bounds_of(self.lengths)[:-1]
+        self.tokens = Passage(*map(np.concatenate, zip(*map(_COLUMNS, passages), strict=True)))
+        """The passages' arrays end to end."""
 
     def inputs(self, vectors: NDArray[np.int8]) -> dict[str, NDArray[Any]]:
         """Word vectors are looked up here, so that processes share one memory-mapped copy."""
-        ids = self._joined("ids")
-        lanes = len(self.lengths)
-        lane = np.repeat(np.arange(lanes), self.lengths)
-        first, length = self.offsets[lane], self.lengths[lane]
-        position = np.arange(self.size) - first
+        tokens, lanes = self.tokens, len(self.lengths)
+        lasts = self.offsets + self.lengths - 1
+        lane = np.arange(lanes).repeat(self.lengths)
+        first, own, last = self.offsets[lane], np.arange(len(lane)), lasts[lane]
         # Both directions are padded at their ends, where padding cannot reach a real token.
         steps = np.minimum(np.arange(self.lengths.max())[:, None], self.lengths - 1)
-        first_use = self._joined("first_use") + first
-
-        def neighbours(distance: int) -> Ints:
-            offsets = np.clip(position[:, None] + (-distance, 0, distance), 0, length[:, None] - 1)
-            return np.asarray(offsets + first[:, None])
-
+        first_use = tokens.first_use + first
+        around = np.minimum(np.maximum(own + _NEIGHBOURS, first), last)
         return {
-            "vectors": vectors.take(ids[:, :2], axis=0),
-            "hashes": ids[:, 2:].astype(np.int64),
-            "flags": np.unpackbits(self._joined("flags"), axis=1),
+            "vectors": vectors.take(tokens.ids[:, :2], axis=0),
+            "hashes": tokens.ids[:, 2:].astype(np.int64),
+            "flags": np.unpackbits(tokens.flags).reshape(len(own), -1),
             "forward_order": self.offsets + steps,
-            "backward_order": self.offsets + self.lengths - 1 - steps,
-            "forward_slot": position * lanes + lane,
-            "backward_slot": (length - 1 - position) * lanes + lane,
+            "backward_order": lasts - steps,
+            "forward_slot": (own - first) * lanes + lane,
+            "backward_slot": (last - own) * lanes + lane,
             "first_use": first_use,
-            "use_share": (1 / np.bincount(first_use)[first_use, None]).astype(np.float32),
-            "definition": self._joined("definition") + first,
-            "near": neighbours(1),
-            "far": neighbours(2),
+            "use_share": (1 / np.bincount(first_use)[first_use]).astype(np.float32)[:, None],
+            "definition": tokens.definition + first,
+            "near": around[1:4].T.copy(),
+            "far": around[::2].T.copy(),
         }

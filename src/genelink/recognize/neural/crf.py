@@ -6,17 +6,21 @@ Tag 0 is outside any name. Each type of name then has four: single, begin, insid
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from genelink.ragged import Ints
+
 OUTSIDE = 0
 SINGLE, BEGIN, INSIDE, END = range(1, 5)
 MAX_SPAN_TOKENS = 40
+_LEAST_SCORE, _STEPS_WITHOUT_UNDERFLOW = -50, 4
 
 Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
 
 
 def tag_count(types: int) -> int:
@@ -27,8 +31,19 @@ def tag(place: int, type_index: int) -> int:
     return place + 4 * type_index
 
 
-def _places(tags: int) -> Ints:
-    return np.array([OUTSIDE, *[SINGLE, BEGIN, INSIDE, END] * (tags // 4)])
+@cache
+def _grammar(tags: int) -> tuple[Bools, Bools, Bools]:
+    """The tags that can open a sentence, those that can close one, and the moves between tags."""
+    places = np.array([OUTSIDE, *[SINGLE, BEGIN, INSIDE, END] * (tags // 4)])
+    opens, closes = np.isin(places, (OUTSIDE, SINGLE, BEGIN)), ~np.isin(places, (BEGIN, INSIDE))
+    types = (np.arange(tags) - 1) // 4
+    continues = ~closes[:, None] & ~opens & (types[:, None] == types)
+    return opens, closes, closes[:, None] & opens | continues
+
+
+def _normalize(rows: Floats) -> Floats:
+    rows /= rows @ np.ones((rows.shape[-1], 1))  # NumPy's own sum is slow along so short an axis.
+    return rows
 
 
 class Chains:
@@ -36,44 +51,39 @@ class Chains:
 
     def __init__(self, scores: NDArray[Any], transitions: NDArray[Any], starts: Ints) -> None:
         size, tags = scores.shape
-        places = _places(tags)
-        opens, closes = np.isin(places, (OUTSIDE, SINGLE, BEGIN)), ~np.isin(places, (BEGIN, INSIDE))
-        types = (np.arange(tags) - 1) // 4
-        continues = ~closes[:, None] & ~opens & (types[:, None] == types)
-        self._moves = np.exp(transitions.astype(np.float64)) * (closes[:, None] & opens | continues)
+        opens, closes, moves = _grammar(tags)
+        self._moves = np.exp(transitions.astype(np.float64)) * moves
         self._starts = starts
-        lengths = np.diff(starts, append=size)
+        lasts = np.append(starts[1:], size) - 1
+        behind = scores - np.ascontiguousarray(scores.T).max(0)[:, None]
         # The floor keeps every sentence possible, however sure the network is.
-        weights = np.exp((scores - scores.max(1, keepdims=True)).clip(-50), dtype=np.float64)
-        weights[starts] *= opens
-        weights[starts + lengths - 1] *= closes
+        weights = np.exp(np.maximum(behind, _LEAST_SCORE), dtype=np.float64)
 
-        # Ordered by position and then by sentence length, each step is one slice.
-        by_length = np.argsort(-lengths, kind="stable")
-        running = np.arange(lengths.max())[:, None] < lengths[by_length]
-        order = (starts[by_length] + np.arange(len(running))[:, None])[running]
-        forward, backward = self._sweep(weights[order], running.sum(1).tolist())
-        self._forward, self._backward = np.empty_like(forward), np.empty_like(backward)
-        self._forward[order], self._backward[order] = forward, backward
-        self._ahead = weights * self._backward
-        joint = self._forward * self._backward
-        self.marginals: Floats = joint / joint.sum(1, keepdims=True)
+        # Ordered by their distance from a sentence's end and then by its length, the tokens of
+        # each step are one slice. Both directions take their steps together.
+        by_length = np.argsort(starts - lasts, kind="stable")
+        running = np.arange((lasts - starts).max() + 1)[:, None] <= (lasts - starts)[by_length]
+        steps, lanes = running.nonzero()
+        order = np.array([starts[by_length][lanes] + steps, lasts[by_length][lanes] - steps])
+        sums = weights.take(order, axis=0)
+        sums[0, : len(starts)] *= opens
+        sums[1, : len(starts)] *= closes
+        self._sweep(sums, running.sum(1).tolist())
+        places = np.empty_like(order)
+        places[0, order[0]] = places[1, order[1]] = np.arange(size)
+        self._forward, self._ahead = (sums[way].take(places[way], axis=0) for way in range(2))
+        self.marginals = _normalize(self._forward * self._ahead / weights)
 
-    def _sweep(self, weights: Floats, counts: list[int]) -> tuple[Floats, Floats]:
-        forward, backward = weights.copy(), np.ones_like(weights)
-        ones = np.ones((weights.shape[1], 1))
-        offsets = np.cumsum([0, *counts]).tolist()
-        steps = [
-            (slice(earlier, earlier + count), slice(later, later + count))
-            for earlier, later, count in zip(offsets, offsets[1:], counts[1:], strict=False)
-        ]
-        for earlier, later in steps:
-            reached = forward[earlier] @ self._moves * weights[later]
-            np.divide(reached, reached @ ones, out=forward[later])
-        for earlier, later in reversed(steps):
-            reached = weights[later] * backward[later] @ self._moves.T
-            np.divide(reached, reached @ ones, out=backward[earlier])
-        return forward, backward
+    def _sweep(self, sums: Floats, counts: list[int]) -> None:
+        """Turn each token's weights into the sums over the paths that reach it, up to a factor."""
+        moves = np.array([self._moves, self._moves.T])
+        reached, start = sums, counts[0]
+        for step, count in enumerate(counts[1:], 1):
+            earlier, reached = reached[:, :count], sums[:, start : start + count]
+            reached *= earlier @ moves
+            start += count
+            if step % _STEPS_WITHOUT_UNDERFLOW == 0:
+                _normalize(reached)
 
     def transition_counts(self) -> Floats:
         """How often each tag is expected to follow each other."""

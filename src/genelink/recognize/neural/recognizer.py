@@ -13,13 +13,14 @@ from genelink.document import Span
 from genelink.inference import open_session
 from genelink.kb.store import GeneTable
 from genelink.manifest import read_manifest
+from genelink.ragged import ranges
 from genelink.recognize import Guideline
 from genelink.recognize.neural.batch import Batch, group_by_length
 from genelink.recognize.neural.decode import decode
-from genelink.recognize.neural.features import PASSAGE_LENGTH, Featurizer, Passage
+from genelink.recognize.neural.features import PASSAGE_LENGTH, Featurizer
 from genelink.recognize.neural.repeats import drop_other_senses, spread_names
 from genelink.recognize.neural.series import join_series
-from genelink.recognize.neural.symbols import unseen_symbols
+from genelink.recognize.neural.symbols import add_unseen_symbols
 from genelink.text.parsed import ParsedText
 
 PART, FORMAT_VERSION = "neural", 1
@@ -42,27 +43,25 @@ class NeuralRecognizer:
         self._table = table
 
     def recognize(self, texts: Sequence[ParsedText]) -> list[list[Span]]:
-        owned = [(n, p) for n, text in enumerate(texts) for p in self._featurizer.passages(text)]
-        passages = [passage for _, passage in owned]
+        owned = self._featurizer.passages(texts)
         spans: list[list[Span]] = [[] for _ in texts]
-        for start in range(0, len(passages), _DECODED_PASSAGES):
-            some = passages[start : start + _DECODED_PASSAGES]
-            found = decode(Batch(some), self._scores(some), self._transitions, self._guideline)
-            for (owner, passage), own in zip(owned[start:], found, strict=False):
-                if self._guideline == "ncbi":
-                    own = sorted(
-                        [*own, *unseen_symbols(texts[owner].text, passage, own, self._table)]
-                    )
+        for start in range(0, len(owned), _DECODED_PASSAGES):
+            owners, passages = zip(*owned[start : start + _DECODED_PASSAGES], strict=True)
+            batch = Batch(passages)
+            found = decode(batch, self._scores(batch), self._transitions, self._guideline)
+            if self._guideline == "ncbi":
+                add_unseen_symbols([texts[n].text for n in owners], batch, found, self._table)
+            for owner, own in zip(owners, found, strict=True):
                 spans[owner] += own
         return [self._tidy(text, own) for text, own in zip(texts, spans, strict=True)]
 
-    def _scores(self, passages: Sequence[Passage]) -> NDArray[np.float32]:
-        scores: dict[int, NDArray[np.float32]] = {}
-        for group in group_by_length(passages, _BATCH_TOKENS):
-            batch = Batch([passages[index] for index in group])
-            (joined,) = self._session.run(None, batch.inputs(self._vectors))
-            scores.update(zip(group, np.split(joined, batch.offsets[1:]), strict=True))
-        return np.concatenate([scores[index] for index in range(len(passages))])
+    def _scores(self, whole: Batch) -> NDArray[np.float32]:
+        scores = np.empty((len(whole.tokens), len(self._transitions)), np.float32)
+        for group in group_by_length(whole.passages, _BATCH_TOKENS):
+            inputs = Batch([whole.passages[index] for index in group]).inputs(self._vectors)
+            rows = ranges(whole.offsets[group], whole.lengths[group])
+            (scores[rows],) = self._session.run(None, inputs)
+        return scores
 
     def _tidy(self, parsed: ParsedText, spans: list[Span]) -> list[Span]:
         if self._guideline == "bc2gm":

@@ -59,7 +59,6 @@ class Fitter:
     seed: int
     hidden: frozenset[str] = frozenset()
     """Features to do without, for an ablation."""
-    species_weights: list[float] = field(default_factory=list)
     choices: dict[str, list[Choice]] = field(default_factory=dict)
     fold_trees: dict[str, list[lightgbm.Booster]] = field(default_factory=dict)
 
@@ -73,7 +72,8 @@ class Fitter:
         self.species_weights, self.habit_model = species.fit()
         for reading in self.readings:
             ranking.weigh_species(reading, self.species_weights, None)
-        ranking.describe_groups(self.readings, self.profiles)
+        contexts = self.profiles.contexts([reading.parsed for reading in self.readings])
+        ranking.describe_groups(self.readings, contexts, self.profiles)
         self._cross_validate("group", self._group_choices(), ranking.rank_groups)
         self._cross_validate(
             "taxon", self._taxon_choices(), lambda held, trees: ranking.rank_taxa(held, trees, None)
@@ -121,7 +121,7 @@ class Fitter:
                 if gold := {self.table.taxa.item(row) for row in self._gold_rows(sense)}:
                     right = [taxon in gold for taxon in rows]
                 else:
-                    right = [taxon not in sense.group.members for taxon in rows]
+                    right = [taxon not in sense.group.taxa for taxon in rows]
                 if self._answers[id(sense)] and any(right):
                     # A document's senses mostly share one species, so they are not independent.
                     weight = case.weight * (8 / (len(reading.senses) + 3)) ** 0.5

@@ -40,7 +40,7 @@ def _names(sense: Sense, group: int) -> bool:
     """Whether the match is close enough that a curated link to the gene confirms it."""
     lookups = [lookup for lookup in (sense.lookup, sense.long_lookup) if lookup]
     matches = [lookup.matches[group] for lookup in lookups if group in lookup.matches]
-    return any(m.best.level >= Level.LEARNED or m.coverage > 0.99 for m in matches)
+    return any(m.best.level >= Level.LEARNED or m.features.coverage > 0.99 for m in matches)
 
 
 def _is_defined(sense: Sense) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence, Set
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +11,10 @@ from scipy.optimize import minimize
 
 from genelink.kb.species import MAIN_TAXA, species_of
 from genelink.kb.store import GeneTable
-from genelink.link.learned.cues import OTHER_TAXON, TOPIC_BUCKETS
+from genelink.link.learned.cues import TOPIC_BUCKETS
 from genelink.link.learned.reading import Reading
-from genelink.link.learned.species import TaxonEvidence, WordModel
+from genelink.link.learned.species import EVIDENCE_FIELDS, HABIT, WordModel
+from genelink.link.learned.species_words import OTHER_TAXON
 from genelink.train.learned.cases import FOLDS, Case
 from genelink.train.learned.topics import word_matrix
 
@@ -32,11 +34,11 @@ class SpeciesFitter:
     ) -> None:
         self._table, self._cases, self._readings = table, cases, readings
         self._taxa = [*table.table_taxa, OTHER_TAXON]
-        self._shown = [name not in hidden for name in TaxonEvidence._fields]
+        self._shown = [name not in hidden for name in EVIDENCE_FIELDS]
         self._targets = np.array([self._shares(case) for case in cases])
-        self._words = word_matrix([sorted(reading.scan.topics) for reading in readings])
+        self._words = word_matrix([reading.scan.topics for reading in readings])
 
-    def fit(self) -> tuple[list[float], WordModel]:
+    def fit(self) -> tuple[Floats, WordModel]:
         """The evidence's weights, and the words that correct them: `xenograft` for human.
 
         Each reading is left with the correction of a word model that never saw its document.
@@ -45,11 +47,10 @@ class SpeciesFitter:
         folds = np.array([case.fold for case in self._cases])
         for fold in range(FOLDS):
             model = self._fit_words(offsets, folds != fold)
-            for index in np.flatnonzero(folds == fold).tolist():
-                evidence = self._readings[index].taxon_evidence
-                for taxon, score in model.scores(self._readings[index].scan.topics).items():
-                    evidence[taxon] = TaxonEvidence._make(evidence[taxon])._replace(habit=score)
-        return self._fit_evidence().round(4).tolist(), self._fit_words(offsets, folds >= 0)
+            places = [self._taxa.index(taxon) for taxon in model.taxa]
+            for reading in compress(self._readings, folds == fold):
+                reading.evidence[places, HABIT] = model.scores([reading.scan.topics])[0]
+        return self._fit_evidence().round(4), self._fit_words(offsets, folds >= 0)
 
     def _shares(self, case: Case) -> list[float]:
         taxa = []
@@ -60,8 +61,7 @@ class SpeciesFitter:
         return [case.weight * taxa.count(taxon) / max(len(taxa), 1) for taxon in self._taxa]
 
     def _evidence(self) -> Floats:
-        rows = [[r.taxon_evidence[taxon] for taxon in self._taxa] for r in self._readings]
-        return np.asarray(np.array(rows, float) * self._shown)
+        return np.asarray(np.array([reading.evidence for reading in self._readings]) * self._shown)
 
     def _fit_evidence(self) -> Floats:
         rows = self._evidence()

@@ -18,7 +18,7 @@ from genelink.kb.store import GeneTable
 from genelink.link.learned import FORMAT_VERSION, PART, open_topics
 from genelink.link.learned.cues import CueScanner
 from genelink.link.learned.linker import LearnedLinker, Reader
-from genelink.link.learned.species import TaxonEvidence
+from genelink.link.learned.species import EVIDENCE_FIELDS
 from genelink.link.learned.usage import Counts, Usage
 from genelink.link.profiles import Profiles
 from genelink.manifest import write_manifest
@@ -85,7 +85,11 @@ class Trainer:
             self._reader(self._usage([case for case in self.cases if case.fold != fold], mined))
             for fold in range(FOLDS)
         ]
-        readings = [fold_readers[case.fold].read(case.parsed, case.spans) for case in self.cases]
+        readings = [
+            reading
+            for case in self.cases
+            for reading in fold_readers[case.fold].read([case.parsed], [case.spans])
+        ]
         fitter = Fitter(self._table, self._profiles, self.cases, readings, self._seed, hidden)
         fitter.fit()
         return fitter
@@ -137,7 +141,9 @@ class Trainer:
             seed=self._seed,
             **thresholds,
             habit_taxa=fitter.habit_model.taxa,
-            species_weights=dict(zip(TaxonEvidence._fields, fitter.species_weights, strict=True)),
+            species_weights=dict(
+                zip(EVIDENCE_FIELDS, fitter.species_weights.tolist(), strict=True)
+            ),
         )
 
 

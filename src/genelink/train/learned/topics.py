@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -13,13 +12,22 @@ from sklearn.linear_model import LogisticRegression
 
 from genelink.document import Document
 from genelink.kb.store import GeneTable
-from genelink.link.learned.cues import TOPIC_BUCKETS, CueKind, CueScanner
+from genelink.link.learned.cues import TOPIC_BUCKETS, CueScanner, Scan
 from genelink.link.learned.species import WordModel
+from genelink.link.learned.species_words import CueKind
+from genelink.pipeline import batches
+from genelink.ragged import Ints
 from genelink.text.keys import name_key
+from genelink.text.parsed import ParsedText
 
 _MOST_TEXTS = 9000
 _LEAST_TEXTS = 30
 _CLEAR_MAJORITY = 0.8
+
+
+def _scans(scanner: CueScanner, documents: Iterable[Document]) -> Iterator[tuple[Document, Scan]]:
+    for batch in batches(documents):
+        yield from zip(batch, scanner.scan([ParsedText(d.text) for d in batch]), strict=True)
 
 
 def false_species_names(table: GeneTable, documents: Iterable[Document]) -> frozenset[str]:
@@ -27,9 +35,9 @@ def false_species_names(table: GeneTable, documents: Iterable[Document]) -> froz
     scanner = CueScanner(table, frozenset())
     uses: Counter[str] = Counter()
     labelled: Counter[str] = Counter()
-    for document in documents:
+    for document, scan in _scans(scanner, documents):
         species = [e for e in document.extras.get("entities", ()) if e.type == "Species"]
-        for cue in scanner.scan(document.text).cues:
+        for cue in scan.cues:
             name = document.text[cue.start : cue.end]
             if cue.kind == CueKind.NAME and species and " " not in name:
                 key = name_key(name)
@@ -40,13 +48,12 @@ def false_species_names(table: GeneTable, documents: Iterable[Document]) -> froz
 
 def train_topic_model(scanner: CueScanner, documents: Iterable[Document], seed: int) -> WordModel:
     """Texts that name one species teach which other words go with it."""
-    by_taxon: dict[int, list[Sequence[int]]] = defaultdict(list)
-    for document in documents:
-        scan = scanner.scan(document.text)
+    by_taxon: dict[int, list[Ints]] = defaultdict(list)
+    for _, scan in _scans(scanner, documents):
         taxa = Counter(cue.taxon for cue in scan.cues if cue.is_name or cue.kind == CueKind.PERSON)
         for taxon, count in taxa.most_common(1):
             if count >= _CLEAR_MAJORITY * taxa.total():
-                by_taxon[taxon].append(sorted(scan.topics))
+                by_taxon[taxon].append(scan.topics)
     draw = random.Random(seed)
     samples = [
         (taxon, topics)
@@ -65,9 +72,9 @@ def train_topic_model(scanner: CueScanner, documents: Iterable[Document], seed: 
     return WordModel(model.classes_.tolist(), weights.astype(np.float16))
 
 
-def word_matrix(texts: Sequence[Sequence[int]]) -> csr_matrix:
+def word_matrix(texts: Sequence[Ints]) -> csr_matrix:
     """Each text's word hashes, scaled as `WordModel` scales them."""
     sizes = np.array([len(topics) for topics in texts])
-    columns = np.fromiter(chain.from_iterable(texts), np.int32)
+    columns = np.concatenate(texts)
     rows = np.repeat(sizes.clip(1) ** -0.5, sizes), columns, np.append(0, sizes.cumsum())
     return csr_matrix(rows, shape=(len(texts), TOPIC_BUCKETS), dtype=np.float32)

@@ -12,8 +12,8 @@ import onnx
 from numpy.typing import NDArray
 from onnx import helper
 
-from genelink.link.learned.features import Row
-from genelink.link.learned.ranking import Scorer, as_matrix
+from genelink.link.learned.ranking import Scorer
+from genelink.link.learned.rows import Row, as_matrix
 
 Floats = NDArray[np.float64]
 

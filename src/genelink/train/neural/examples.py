@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genelink.document import Document
+from genelink.pipeline import batches
 from genelink.recognize import Guideline
 from genelink.recognize.neural.crf import BEGIN, END, INSIDE, OUTSIDE, SINGLE, tag, tag_count
 from genelink.recognize.neural.decode import FAMILY, GENE
@@ -88,9 +89,9 @@ def bc2gm_examples(featurizer: Featurizer, documents: Iterable[Document]) -> lis
 def _passages(
     featurizer: Featurizer, documents: Iterable[Document]
 ) -> Iterator[tuple[Document, Passage]]:
-    for document in documents:
-        for passage in featurizer.passages(ParsedText(document.text)):
-            yield document, passage
+    for batch in batches(documents):
+        for owner, passage in featurizer.passages([ParsedText(d.text) for d in batch]):
+            yield batch[owner], passage
 
 
 def _variants(gold: tuple[int, int], alternatives: list[tuple[int, int]]) -> list[tuple[int, int]]:
@@ -109,13 +110,13 @@ def _allowed(
     """Each label has one or more acceptable spans, and one or more acceptable types."""
     allowed = np.zeros((len(passage), tag_count(types)), bool)
     allowed[:, OUTSIDE] = True
-    claimed = np.zeros(len(passage), bool)
+    claimed, sentence_starts = np.zeros(len(passage), bool), passage.sentence_starts
     for spans, kinds in labels:
         options = [tokens for span in spans if (tokens := _tokens(passage, *span))]
         if not options:
             continue
         gold = options[0]
-        first, last = passage.sentence_starts.searchsorted([gold[0], gold[-1]], "right")
+        first, last = sentence_starts.searchsorted([gold[0], gold[-1]], "right")
         if first != last or claimed[gold].any():
             allowed[gold] = True  # The tags can't express this label, so it teaches nothing.
             continue

@@ -103,8 +103,7 @@ class Learner(nn.Module):
 
     def _next_word_loss(self, batch: Batch, right: Tensor, left: Tensor) -> Tensor:
         """At each word boundary, each LSTM predicts the class of the word that it meets next."""
-        ids = np.concatenate([passage.ids[:, 1] for passage in batch.passages])
-        boundary = np.concatenate([passage.begins_word for passage in batch.passages])
+        ids, boundary = batch.tokens.ids[:, 1], batch.tokens.begins_word
         boundary[batch.offsets] = False
         after = torch.from_numpy(np.flatnonzero(boundary))
         classes = torch.from_numpy(self.word_classes[ids])
@@ -118,12 +117,12 @@ class Learner(nn.Module):
         self, examples: list[Example], batch: Batch, scores: Tensor, draw: random.Random
     ) -> Tensor:
         """A stand-in with the likelihood's gradient: expected tag counts less the targets' own."""
-        loss = torch.zeros(())
+        loss, starts = torch.zeros(()), batch.tokens.sentence_starts
         for guideline, tags in TAGS.items():
             if not any(guideline in e.allowed or guideline in e.taught for e in examples):
                 continue
             free_scores = scores[:, tags].detach().numpy()
-            free = Chains(free_scores, self.transitions[tags, tags], batch.sentence_starts)
+            free = Chains(free_scores, self.transitions[tags, tags], starts)
             allowed = np.ones(free_scores.shape, bool)
             gradient = np.zeros(free_scores.shape)
             for example, at, length in zip(examples, batch.offsets, batch.lengths, strict=True):
@@ -134,7 +133,7 @@ class Learner(nn.Module):
                     gradient[rows] = free.marginals[rows] - example.taught[guideline]
             if not allowed.all():
                 gold_scores = np.where(allowed, free_scores, -np.inf)
-                gold = Chains(gold_scores, self.transitions[tags, tags], batch.sentence_starts)
+                gold = Chains(gold_scores, self.transitions[tags, tags], starts)
                 gradient += free.marginals - gold.marginals
                 moves = free.transition_counts() - gold.transition_counts()
                 loss = loss + (self.network.transitions[tags, tags] * _tensor(moves)).sum()

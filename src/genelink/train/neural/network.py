@@ -6,7 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from genelink.recognize.neural.decode import TAGS
-from genelink.recognize.neural.features import FLAG_BYTES, HASH_BUCKETS
+from genelink.recognize.neural.features import FLAG_BYTES
+from genelink.recognize.neural.tokens import HASH_BUCKETS
 
 WIDTH = 128
 HASH_WIDTH = 48

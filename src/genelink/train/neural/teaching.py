@@ -22,7 +22,7 @@ def teach(teachers: Sequence[Learner], examples: Sequence[Example]) -> None:
         batch = Batch([examples[index].passage for index in group])
         scores = np.mean([teacher.scores(batch) for teacher in teachers], axis=0)
         for guideline, tags in TAGS.items():
-            chains = Chains(scores[:, tags], transitions[tags, tags], batch.sentence_starts)
+            chains = Chains(scores[:, tags], transitions[tags, tags], batch.tokens.sentence_starts)
             parts = np.split(chains.marginals.astype(np.float16), batch.offsets[1:])
             for index, marginals in zip(group, parts, strict=True):
                 examples[index].taught[guideline] = marginals

@@ -1,0 +1,145 @@
+"""Searches the gene table for one name, from the surest kinds of match to the loosest."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from genelink.kb.species import HUMAN
+from genelink.kb.store import GeneTable, NameKind
+from genelink.link.learned.groups import Groups
+from genelink.link.learned.matches import MAX_GROUPS, NO_USES, Finding, Hit, Level, term_overlap
+from genelink.link.learned.usage import NO_GENE, Usage
+from genelink.link.learned.variants import Rewrite, guesses, phrases, variants, without_species
+from genelink.text.keys import bag_key, name_key, name_terms
+
+_SEARCH_LIMIT = 5
+_LEAST_OVERLAP, _LEAST_COVERAGE = 0.3, 0.5
+_SYMBOL, _FULL_NAME = NameKind.SYMBOL.value, NameKind.FULL_NAME.value
+_NOT_LETTER = re.compile(r"[\W_]+")
+_DIGITS = re.compile(r"\d+")
+_SEPARATED_DIGITS = re.compile(r"\d\W+\d")
+
+
+class Search:
+    def __init__(self, table: GeneTable, groups: Groups, name: str) -> None:
+        self._table, self._groups, self._name = table, groups, name
+        self.key, self.terms = name_key(name), frozenset(name_terms(without_species(name)))
+        self.findings: dict[int, Finding] = {}
+        """By group number."""
+        self.level = 0
+        self.is_settled = False
+        """Names that only another species lists are often loose names of a human gene."""
+
+    def add_spellings(self) -> None:
+        table = self._table
+        # Keys drop punctuation, and IL-1/2 is not IL-12.
+        digits = _DIGITS.findall(self._name) if _SEPARATED_DIGITS.search(self._name) else None
+        for spelling, rewrite in variants(self._name).items():
+            if numbers := table.key_names(name_key(spelling)):
+                if digits and rewrite != Rewrite.MICRO_RNA:
+                    numbers = [n for n in numbers if _DIGITS.findall(table.name(n)) == digits]
+                level = Level.VARIANT if rewrite < Rewrite.PLURAL else Level.LOOSE_VARIANT
+                self._add(numbers, level if rewrite else Level.KEY, spelling, rewrite)
+            if rewrite <= Rewrite.PARENTHESIS and (bag := table.bag_names(bag_key(spelling))):
+                self._add(sorted({*bag}.difference(numbers)), Level.WORD_BAG, spelling, rewrite)
+
+    def add_guesses(self) -> None:
+        for spelling, rewrite in guesses(self._name, boldly=not self.is_settled):
+            if numbers := self._table.key_names(name_key(spelling)):
+                self._add(numbers, Level.LOOSE_VARIANT, spelling, rewrite)
+
+    def add_family(self) -> None:
+        members = self._table.family_members(self.key)
+        for row in sorted(members, key=self._table.publications.item, reverse=True)[:MAX_GROUPS]:
+            self._add_gene(row, Level.FAMILY_MEMBER).in_family = True
+
+    def add_learned(self, usage: Usage) -> int:
+        """Add the genes that the name has meant, and count its uses for a family."""
+        family_uses = 0
+        for gene_id, labelled, mined in usage.of_name(self.key):
+            if gene_id == NO_GENE:
+                family_uses = labelled
+            elif (row := self._table.row(gene_id)) is not None:
+                finding = self.findings.get(self._table.groups.item(row))
+                if finding is None or finding.best.level < Level.LEARNED:
+                    finding = self._add_gene(row, Level.LEARNED)
+                finding.uses = {**finding.uses, self._table.taxa.item(row): (labelled, mined)}
+        return family_uses
+
+    def add_similar(self) -> None:
+        table = self._table
+        for phrase in phrases(self._name):
+            if numbers := table.key_names(name_key(phrase))[: 2 * MAX_GROUPS]:
+                overlap = term_overlap(self.terms, set(name_terms(phrase)))
+                self._add(numbers, Level.PHRASE_WITHIN, phrase, overlap=overlap)
+        if len(self.terms) < 2:
+            return
+        # Symbols that differ in a letter or a number are different genes.
+        is_phrase = " " in self._name and any(len(term) > 3 for term in self.terms)
+        for bag, _ in table.search(sorted(self.terms), _SEARCH_LIMIT) if is_phrase else ():
+            overlap = term_overlap(self.terms, set(bag.split()))
+            if overlap > _LEAST_OVERLAP:
+                numbers = table.bag_names(bag)[:MAX_GROUPS]
+                self._add(numbers, Level.APPROXIMATE, self._name, overlap=overlap)
+        self._add_scattered()
+
+    def _add_scattered(self) -> None:
+        """Groups whose names have the words between them, and every finding's coverage."""
+        table = self._table
+        groups, shares = table.terms.cover(self.terms, list(self.findings))
+        places = groups.searchsorted(list(self.findings))
+        for finding, share in zip(self.findings.values(), shares[places].tolist(), strict=True):
+            finding.coverage = share
+        promise = shares + table.group_fame.take(groups) / 100
+        for at in (-promise).argsort(kind="stable")[:_SEARCH_LIMIT].tolist():
+            share, number = shares.item(at), groups.item(at)
+            if share >= _LEAST_COVERAGE and number not in self.findings:
+                lead = self._groups.numbered(number).lead
+                name = table.full_name(lead)
+                overlap = term_overlap(self.terms, set(name_terms(name)))
+                same_case = _letters(name) == _letters(self._name)
+                hit = Hit(
+                    *(Level.SCATTERED_WORDS, overlap, False, same_case, Rewrite.NONE, lead),
+                    *(table.lead_name_number(lead), _FULL_NAME, table.taxa.item(lead)),
+                )
+                self._keep(hit, name).coverage = share
+
+    def _add(
+        self,
+        numbers: Sequence[int],
+        level: int,
+        spelling: str,
+        rewrite: int = Rewrite.NONE,
+        overlap: float = 1.0,
+    ) -> None:
+        table, letters = self._table, _letters(spelling)
+        for number in numbers:
+            name, row, kind = table.name(number), table.name_rows[number], table.name_kinds[number]
+            rank = level, overlap, kind & _SYMBOL > 0, _letters(name) == letters
+            self._keep(Hit(*rank, rewrite, row, number, kind, table.taxa.item(row)), name)
+
+    def _add_gene(self, row: int, level: Level) -> Finding:
+        table = self._table
+        number, taxon = table.first_names[row], table.taxa.item(row)
+        hit = Hit(level, 0.0, False, False, Rewrite.NONE, row, number, 0, taxon)
+        return self._keep(hit, table.name(number))
+
+    def _keep(self, hit: Hit, name: str) -> Finding:
+        number = self._table.groups.item(hit.row)
+        if (finding := self.findings.get(number)) is None:
+            group = self._groups.numbered(number)
+            finding = self.findings[number] = Finding(group, hit, name, {hit.taxon: hit}, NO_USES)
+        elif hit[:4] > finding.best[:4]:
+            finding.best, finding.best_name, finding.hits[hit.taxon] = hit, name, hit
+        else:
+            if hit[:4] > finding.hits.setdefault(hit.taxon, hit)[:4]:
+                finding.hits[hit.taxon] = hit
+            return finding
+        self.level = max(self.level, hit.level)
+        self.is_settled |= hit.level >= Level.WORD_BAG and HUMAN in finding.group.taxa
+        return finding
+
+
+def _letters(name: str) -> str:
+    return name if name.isalnum() else _NOT_LETTER.sub("", name)

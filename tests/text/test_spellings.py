@@ -1,0 +1,94 @@
+import gc
+import re
+import weakref
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from genelink.ragged import slices
+from genelink.text import spellings as module
+from genelink.text.chunks import Chunks
+from genelink.text.parsed import ParsedText
+from genelink.text.spellings import FactLists, Facts, PairFacts, Spellings, current_spellings
+from genelink.text.tokens import WORD
+
+BATCHES = st.lists(st.lists(st.text("abc", max_size=3)))
+
+
+@given(BATCHES)
+def test_facts_are_worked_out_once_for_each_spelling(batches):
+    described = []
+
+    def lengths(_, strings):
+        described.extend(strings)
+        return [(len(string), string.count("a")) for string in strings]
+
+    table, facts = Spellings(), Facts(lengths, 2)
+    for batch in batches:
+        numbers = table.numbers(batch)
+        assert table.strings(numbers) == batch
+        sizes, counts = facts.of(table, numbers).tolist()
+        assert (sizes, counts) == (list(map(len, batch)), [string.count("a") for string in batch])
+    assert sorted(described) == sorted({string for batch in batches for string in batch})
+
+
+@given(BATCHES)
+def test_lists_of_any_length_come_back_whole(batches):
+    def codes(_, strings):
+        return np.array(list("".join(strings).encode()), np.uint8), list(map(len, strings))
+
+    table, lists = Spellings(), FactLists(codes, np.zeros(0, np.uint8))
+    for batch in batches:
+        values, bounds = lists.of(table, table.numbers(batch))
+        assert [values[own].tobytes().decode() for own in slices(bounds)] == batch
+
+
+@given(BATCHES)
+def test_pairs_that_evict_each_other_keep_their_own_facts(batches):
+    def order(_, firsts, seconds):
+        return [int(f"d{a}d{b}", 16) for a, b in zip(firsts, seconds, strict=True)]
+
+    table, pairs = Spellings(), PairFacts(order, slot_bits=2)
+    for batch in batches:
+        numbers = table.numbers(batch)
+        assert pairs.of(table, numbers[:-1], numbers[1:]).tolist() == order(
+            table, batch[:-1], batch[1:]
+        )
+
+
+def test_an_interrupted_description_leaves_no_half_facts():
+    outcomes = [KeyboardInterrupt(), [3]]
+
+    def describe(*_):
+        if isinstance(outcome := outcomes.pop(0), BaseException):
+            raise outcome
+        return outcome
+
+    table, facts = Spellings(), Facts(describe, 1)
+    with pytest.raises(KeyboardInterrupt):
+        facts.of(table, table.numbers(["abc"]))
+    assert facts.of(table, table.numbers(["abc"])).tolist() == [[3]]
+
+
+@pytest.mark.parametrize("limit", ["MAX_SPELLINGS", "MAX_CHARACTERS"])
+def test_a_full_table_is_replaced_and_freed(monkeypatch, limit):
+    monkeypatch.setattr(module, "_current", Spellings())
+    monkeypatch.setattr(module, limit, 3)
+    full = weakref.ref(Chunks([ParsedText("one two three four")]).spellings)
+    assert len(current_spellings()) == 0
+    gc.collect()
+    assert full() is None
+
+
+@given(st.lists(st.text(st.sampled_from("ab1-(. \n\u3000\x1c\ud800😀β"), max_size=12)))
+def test_chunks_and_words_are_those_of_each_text_alone(texts):
+    chunks = Chunks(list(map(ParsedText, texts)))
+    for number, text in enumerate(texts):
+        own = slice(*chunks.text_bounds[number : number + 2])
+        starts = (chunks.starts[own] - chunks.origins[number]).tolist()
+        assert starts == [found.start() for found in re.finditer(r"\S+", text)]
+        assert chunks.spellings.strings(chunks.numbers[own]) == text.split()
+        words = chunks.words[slice(*chunks.text_word_bounds[number : number + 2])]
+        assert chunks.spellings.strings(words) == WORD.findall(text)
