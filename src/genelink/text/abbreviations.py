@@ -12,11 +12,13 @@ _PARENTHESIS = re.compile(
 )
 _ASIDE = re.compile(r"[;,]\s")
 _LEAD_IN = re.compile(r"(?:(?:also\s+)?(?:known\s+as|called|termed|named)|hereafter)\s+")
-_CLAUSE = re.compile(r"(?s).*(?:[.;:!?]\s|\s[(\[](?![^()\[\]]*[)\]])|\n\s*\n)")
-_WORD = re.compile(r"\S+")
+_CLAUSE = re.compile(
+    r"(?s).*[.;:!?(\[\n](?:(?<=[.;:!?])\s|(?<=\s[(\[])(?![^()\[\]]*[)\]])|(?<=\n)\s*\n)"
+)
+# Up to 14 characters in one or two words, with a letter, and no comparison or percentage.
+_SHORT_FORM = re.compile(r"(?s)(?=.{2,14}$)(?=.*[^\W\d_])[^\W_][^\s=<>%]*(?:\s+[^\s=<>%]+)?\s*")
 _INITIALS = re.compile(r"[^\W\d_]+|\d+")
 _FUNCTION_WORDS = frozenset("a an and as at by for from in is of on or the to was with".split())
-_MAX_SHORT_LENGTH = 14
 _MAX_LONG_LENGTH = 150
 _AS_LATIN = str.maketrans({letter: name[0] for letter, name in GREEK.items()})
 
@@ -38,83 +40,67 @@ def find_abbreviations(text: str) -> list[Abbreviation]:
             end = aside.start()
         if lead_in := _LEAD_IN.match(text, start, end):
             start = lead_in.end()
-        before = _words_before(text, parenthesis.start())
-        if not before:
-            continue
-        if long := _long_form(text, text[start:end], before):
+        inside, before = text[start:end], _clause_before(text, parenthesis.start())
+        words = text[slice(*before)]
+        if length := _long_form(inside, words):
+            long = before[1] - length, before[1]
             found.append(Abbreviation((start, end), long, parenthesis.span()))
-            continue
-        inside = [word.span() for word in _WORD.finditer(text, start, end)]
-        long = _long_form(text, text[slice(*before[-1])], inside) if inside else None
-        if long and long[0] == start and not text[slice(*before[-1])].islower():
-            found.append(Abbreviation(before[-1], long, parenthesis.span()))
+        elif words and not (word := words.rsplit(None, 1)[-1]).islower():
+            inside = inside.rstrip()
+            if inside and _long_form(word, inside) == len(inside):
+                short, long = (before[1] - len(word), before[1]), (start, start + len(inside))
+                found.append(Abbreviation(short, long, parenthesis.span()))
     return found
 
 
-def _words_before(text: str, end: int) -> list[tuple[int, int]]:
+def _clause_before(text: str, end: int) -> tuple[int, int]:
+    """Without the white space at its end."""
     start = max(0, end - _MAX_LONG_LENGTH)
     if clause := _CLAUSE.match(text, start, end):
         start = clause.end()
-    return [word.span() for word in _WORD.finditer(text, start, end)]
+    return start, start + len(text[start:end].rstrip())
 
 
-def _is_short_form(short: str) -> bool:
-    return (
-        2 <= len(short) <= _MAX_SHORT_LENGTH
-        and len(short.split()) <= 2
-        and short[0].isalnum()
-        and any(map(str.isalpha, short))
-        and not any(sign in short for sign in "=<>%")
-    )
+def _long_form(short: str, words: str) -> int:
+    """The length of the run of words, ending with the last, that spells the short form; or 0."""
+    if not _SHORT_FORM.fullmatch(short):
+        return 0
+    letters = _folded("".join(filter(str.isalnum, short)))
+    most = min(len(letters) + 5, 2 * len(letters))
+    if len(split := words.rsplit(None, most)) > most:
+        words = words[len(split[0]) :]
+    for match in (_match_initials, _match_letters):
+        if (start := match(words, letters)) is not None:
+            long = words[start:]
+            is_balanced = long.count("(") == long.count(")")
+            if len(long) > len(short) and short not in long.split() and is_balanced:
+                return len(long)
+    return 0
 
 
-def _long_form(text: str, short: str, words: list[tuple[int, int]]) -> tuple[int, int] | None:
-    """The run of words, ending with the last one, that spells the short form."""
-    if not _is_short_form(short):
-        return None
-    letters = [char.lower().translate(_AS_LATIN) for char in short if char.isalnum()]
-    words = words[-min(len(letters) + 5, 2 * len(letters)) :]
-    end = words[-1][1]
-    starts = _match_initials(text, letters, words), _match_letters(text, letters, words[0][0], end)
-    for start in starts:
-        if start is not None and end - start > len(short):
-            long = text[start:end]
-            if short not in long.split() and long.count("(") == long.count(")"):
-                return start, end
-    return None
+def _folded(text: str) -> str:
+    """In lower case and Latin letters, with every character in its place."""
+    return text.lower() if text.isascii() else text.replace("İ", "I").lower().translate(_AS_LATIN)
 
 
-def _match_initials(text: str, letters: list[str], words: list[tuple[int, int]]) -> int | None:
+def _match_initials(words: str, letters: str) -> int | None:
     """The last words' initials, in any order: `AT2R` may stand for `angiotensin II type 2 ...`."""
-    pieces = [
-        piece
-        for piece in _INITIALS.finditer(text, words[0][0], words[-1][1])
-        if piece[0] not in _FUNCTION_WORDS
-    ][-len(letters) :]
-    initials = [piece[0][0].lower().translate(_AS_LATIN) for piece in pieces]
-    in_order = initials == letters
-    if in_order or (len(letters) > 2 and sorted(initials) == sorted(letters)):
+    pieces = [piece for piece in _INITIALS.finditer(words) if piece[0] not in _FUNCTION_WORDS]
+    pieces = pieces[-len(letters) :]
+    initials = _folded("".join([piece[0][0] for piece in pieces]))
+    if initials == letters or (len(letters) > 2 and sorted(initials) == sorted(letters)):
         return pieces[0].start()
     return None
 
 
-def _match_letters(text: str, letters: list[str], start: int, end: int) -> int | None:
+def _match_letters(words: str, letters: str) -> int | None:
     """From right to left; the first letter must begin a word, and not a function word."""
-    position = end
-    for index in range(len(letters) - 1, -1, -1):
-        while True:
-            position -= 1
-            if position < start:
-                return None
-            char = text[position].lower()
-            if char != letters[index] and char.translate(_AS_LATIN) != letters[index]:
-                continue
-            if index or _begins_content_word(text, position, end):
-                break
-    return position
-
-
-def _begins_content_word(text: str, position: int, end: int) -> bool:
-    if position and text[position - 1].isalnum():
-        return False
-    return text[position:end].split()[0] not in _FUNCTION_WORDS
+    folded, position = _folded(words), len(words)
+    for letter in letters[:0:-1]:
+        if (position := folded.rfind(letter, 0, position)) < 0:
+            return None
+    while (position := folded.rfind(letters[0], 0, position)) >= 0:
+        begins_word = not words[position - 1 : position].isalnum()
+        if begins_word and words[position:].split(None, 1)[0] not in _FUNCTION_WORDS:
+            return position
+    return None

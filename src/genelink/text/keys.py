@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from sys import intern
+
+from genelink.cache import TextCache
 
 GREEK = dict(
     zip(
@@ -24,6 +27,7 @@ ROMAN = {
 _LOOKALIKES = {"ß": "beta", "ɑ": "alpha", "ɛ": "epsilon", "ɣ": "gamma", "ĸ": "kappa"}
 _SPELLED = {**GREEK, **_LOOKALIKES}
 _SPELL_OUT = str.maketrans({letter: f" {name} " for letter, name in _SPELLED.items()})
+_ASCII_KEY = bytes(range(256)).lower(), bytes(n for n in range(128) if not chr(n).isalnum())
 _NOT_KEY = re.compile(r"[^a-z0-9]+")
 _LETTERS_OR_DIGITS = re.compile(r"[a-z]+|[0-9]+")
 _GLUED_GREEK = re.compile(r"(alpha|beta|gamma|delta|epsilon|kappa|zeta|theta)")
@@ -47,20 +51,28 @@ def name_key(name: str) -> str:
 
     The key of a text is the concatenation of its tokens' keys, so one trie finds names in text.
     """
-    if name.isascii() and name.isalnum():
-        return name.lower()
+    if name.isascii():
+        return name.lower() if name.isalnum() else name.encode().translate(*_ASCII_KEY).decode()
     return _NOT_KEY.sub("", fold(name))
 
 
 def name_terms(name: str) -> list[str]:
     """A name's content words, with plurals, numerals and Greek letters in one form."""
+    return [term for chunk in name.split() for term in _CHUNK_TERMS[chunk]]
+
+
+def chunk_terms(chunk: str) -> tuple[str, ...]:
+    """The `name_terms` of a text without spaces, worked out afresh."""
     terms = []
-    for term in _LETTERS_OR_DIGITS.findall(" ".join(_GLUED_GREEK.split(fold(name)))):
+    for term in _LETTERS_OR_DIGITS.findall(" ".join(_GLUED_GREEK.split(fold(chunk)))):
         if len(term) > 4 and term[-1] == "s" and term[-2] not in "siu":
             term = term[:-1]
         if term not in _FILLER:
-            terms.append(_CANONICAL_TERMS.get(term, term))
-    return terms
+            terms.append(intern(_CANONICAL_TERMS.get(term, term)))
+    return tuple(terms)
+
+
+_CHUNK_TERMS = TextCache(chunk_terms, size=30_000)
 
 
 def bag_key(name: str) -> str:

@@ -8,12 +8,15 @@ from collections.abc import Iterator
 MAX_SENTENCE_LENGTH = 1200
 """Longer runs, such as tables of symbols, are cut, so that no cost grows with their square."""
 
+_ABBREVIATED = "e.g i.e et_al vs cf ca approx Fig fig Figs figs No no Ref ref Refs refs Dr St sp spp var"
+_FULL_STOP = "".join(
+    rf"(?<!\b{re.escape(word.replace('_', ' '))}\.)" for word in _ABBREVIATED.split()
+)
 # A single line break is no boundary: text pasted from a PDF wraps in the middle of names.
 _BOUNDARY = re.compile(
-    r"""[.!?]["'”’)\]]*\s+(?=["'“‘(\[]?(?:[A-ZΑ-Ωα-ω]|[a-z]{1,3}-?[A-Z0-9]))|\n[^\S\n]*\n\s*"""
-)
-_NO_FULL_STOP = re.compile(
-    r"(?:\b(?:e\.g|i\.e|et al|vs|cf|ca|approx|[Ff]igs?|[Nn]o|[Rr]efs?|Dr|St|spp?|var))$"
+    r"[.!?\n]"  # With one class in front, the search skips ahead several times as fast.
+    rf"""(?:(?<!\n){_FULL_STOP}["'”’)\]]*\s+(?=["'“‘(\[]?(?:[A-ZΑ-Ωα-ω]|[a-z]{{1,3}}-?[A-Z0-9]))"""
+    r"|(?<=\n)[^\S\n]*\n\s*)"
 )
 _LAST_BREAK = (re.compile(r"(?s).*[\n;,]"), re.compile(r"(?s).*\s"), re.compile(r"(?s).*\W"))
 
@@ -23,10 +26,9 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
     sentences: list[tuple[int, int]] = []
     start = 0
     for boundary in _BOUNDARY.finditer(text):
-        stop = boundary.start()
-        if text[stop] != "." or not _NO_FULL_STOP.search(text, max(start, stop - 7), stop):
-            sentences.extend(_bounded(text, start, boundary.end()))
-            start = boundary.end()
+        end = boundary.end()
+        sentences += _bounded(text, start, end) if end - start > MAX_SENTENCE_LENGTH else [(start, end)]
+        start = end
     sentences.extend(_bounded(text, start, len(text)))
     return sentences
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from sys import intern
 from typing import NamedTuple
 
 from genelink.kb.species import HUMAN
@@ -134,7 +133,7 @@ def _summarize(
         search.level,
         is_family,
         is_specific,
-        tuple(sorted(map(intern, search.terms))),
+        tuple(sorted(search.terms)),
         prefixed,
         tuple([finding.group.number for finding in close]),
         shared(tuple({hit.taxon for hit in hits if hit.level >= Level.WORD_BAG})),

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from itertools import chain
-from sys import intern
 from typing import NamedTuple
 from zlib import crc32
 
@@ -17,7 +16,7 @@ from genelink.link.learned.cue_words import HOST_WORDS, MUTANT_WORDS, REAGENT_WO
 from genelink.link.learned.species_words import OTHER_TAXON, Cue, CueKind, SpeciesWords
 from genelink.ragged import Ints, slices, tally
 from genelink.text.chunks import Chunks
-from genelink.text.keys import name_key, name_terms
+from genelink.text.keys import chunk_terms, name_key
 from genelink.text.parsed import ParsedText
 from genelink.text.spellings import Array, FactLists, Facts, PairFacts, Spellings
 
@@ -63,12 +62,12 @@ def band(location: str) -> str:
     return found[0] if found else ""
 
 
-def long_terms(name: str) -> list[str]:
-    return [intern(term) for term in name_terms(name) if len(term) > 2]
+def long_terms(terms: Iterable[str]) -> list[str]:
+    return [term for term in terms if len(term) > 2]
 
 
 def _word_terms(_: Spellings, words: list[str]) -> tuple[Array, list[int]]:
-    terms = [long_terms(word) + _BAND.findall(word) for word in words]
+    terms = [long_terms(chunk_terms(word)) + _BAND.findall(word) for word in words]
     return np.fromiter(chain.from_iterable(terms), object), list(map(len, terms))
 
 
@@ -215,7 +214,7 @@ class CueScanner:
         return [_NONE if taxon is None else taxon for taxon in taxa]
 
     def _describe_near_cue(self, chunk: str) -> _Chunk:
-        key, terms = name_key(chunk), name_terms(chunk)
+        key, terms = name_key(chunk), chunk_terms(chunk)
         first_words = {key, *terms[:1]}
         return _Chunk(
             len(chunk),

@@ -12,6 +12,7 @@ from genelink.kb.store import GeneTable
 from genelink.link.learned.cues import band, long_terms
 from genelink.link.learned.rows import Row, layout
 from genelink.link.learned.usage import Usage
+from genelink.text.keys import name_terms
 
 GROUP_FIELDS = "fame species has_human gene_type labelled_documents mined_documents".split()
 _LAYOUT = layout(GROUP_FIELDS)
@@ -67,7 +68,7 @@ class Groups:
             lead_id,
             intern(stem[0].lower()) if stem else "",
             intern(band(table.location(lead))),
-            tuple(set(long_terms(table.full_name(lead)))),
+            tuple(set(long_terms(name_terms(table.full_name(lead))))),
             fame,
             _LAYOUT.pack(
                 fame,

@@ -15,6 +15,7 @@ from genelink.text.keys import bag_key, name_key, name_terms
 
 _SEARCH_LIMIT = 5
 _LEAST_OVERLAP, _LEAST_COVERAGE = 0.3, 0.5
+_MOST_FAME = 20  # the logarithm of far more papers than there are
 _SYMBOL, _FULL_NAME = NameKind.SYMBOL.value, NameKind.FULL_NAME.value
 _NOT_LETTER = re.compile(r"[\W_]+")
 _DIGITS = re.compile(r"\d+")
@@ -36,13 +37,17 @@ class Search:
         # Keys drop punctuation, and IL-1/2 is not IL-12.
         digits = _DIGITS.findall(self._name) if _SEPARATED_DIGITS.search(self._name) else None
         for spelling, rewrite in variants(self._name).items():
-            if numbers := table.key_names(name_key(spelling)):
+            key = name_key(spelling)
+            if rewrite > Rewrite.PARENTHESIS and key == self.key and not digits:
+                continue  # Its genes have better hits already.
+            if numbers := table.key_names(key):
                 if digits and rewrite != Rewrite.MICRO_RNA:
                     numbers = [n for n in numbers if _DIGITS.findall(table.name(n)) == digits]
                 level = Level.VARIANT if rewrite < Rewrite.PLURAL else Level.LOOSE_VARIANT
                 self._add(numbers, level if rewrite else Level.KEY, spelling, rewrite)
             if rewrite <= Rewrite.PARENTHESIS and (bag := table.bag_names(bag_key(spelling))):
-                self._add(sorted({*bag}.difference(numbers)), Level.WORD_BAG, spelling, rewrite)
+                if reordered := sorted({*bag}.difference(numbers)):
+                    self._add(reordered, Level.WORD_BAG, spelling, rewrite)
 
     def add_guesses(self) -> None:
         for spelling, rewrite in guesses(self._name, boldly=not self.is_settled):
@@ -91,6 +96,8 @@ class Search:
         places = groups.searchsorted(list(self.findings))
         for finding, share in zip(self.findings.values(), shares[places].tolist(), strict=True):
             finding.coverage = share
+        near = (shares > _LEAST_COVERAGE - _MOST_FAME / 100).nonzero()[0]
+        groups, shares = groups[near], shares[near]
         promise = shares + table.group_fame.take(groups) / 100
         for at in (-promise).argsort(kind="stable")[:_SEARCH_LIMIT].tolist():
             share, number = shares.item(at), groups.item(at)
@@ -113,11 +120,12 @@ class Search:
         rewrite: int = Rewrite.NONE,
         overlap: float = 1.0,
     ) -> None:
-        table, letters = self._table, _letters(spelling)
+        table, taxon_of, letters = self._table, self._table.taxa.item, _letters(spelling)
         for number in numbers:
             name, row, kind = table.name(number), table.name_rows[number], table.name_kinds[number]
-            rank = level, overlap, kind & _SYMBOL > 0, _letters(name) == letters
-            self._keep(Hit(*rank, rewrite, row, number, kind, table.taxa.item(row)), name)
+            is_symbol, same_case = kind & _SYMBOL > 0, _letters(name) == letters
+            hit = level, overlap, is_symbol, same_case, rewrite, row, number, kind, taxon_of(row)
+            self._keep(Hit._make(hit), name)
 
     def _add_gene(self, row: int, level: Level) -> Finding:
         table = self._table
@@ -142,4 +150,5 @@ class Search:
 
 
 def _letters(name: str) -> str:
-    return name if name.isalnum() else _NOT_LETTER.sub("", name)
+    letters = name.replace(" ", "").replace("-", "")
+    return letters if letters.isalnum() else _NOT_LETTER.sub("", letters)

@@ -84,6 +84,8 @@ def without_species(name: str) -> str:
 
 
 def _trims(name: str) -> Iterator[tuple[str, Rewrite]]:
+    if name.isascii() and name.isalnum():
+        return
     starts = [without_species(name)]
     while found := _LEADING.match(starts[-1]):
         starts.append(starts[-1][found.end() :])
