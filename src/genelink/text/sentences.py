@@ -8,7 +8,9 @@ from collections.abc import Iterator
 MAX_SENTENCE_LENGTH = 1200
 """Longer runs, such as tables of symbols, are cut, so that no cost grows with their square."""
 
-_ABBREVIATED = "e.g i.e et_al vs cf ca approx Fig fig Figs figs No no Ref ref Refs refs Dr St sp spp var"
+_ABBREVIATED = (
+    "e.g i.e et_al vs cf ca approx Fig fig Figs figs No no Ref ref Refs refs Dr St sp spp var"
+)
 _FULL_STOP = "".join(
     rf"(?<!\b{re.escape(word.replace('_', ' '))}\.)" for word in _ABBREVIATED.split()
 )
@@ -27,7 +29,9 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
     start = 0
     for boundary in _BOUNDARY.finditer(text):
         end = boundary.end()
-        sentences += _bounded(text, start, end) if end - start > MAX_SENTENCE_LENGTH else [(start, end)]
+        sentences += (
+            _bounded(text, start, end) if end - start > MAX_SENTENCE_LENGTH else [(start, end)]
+        )
         start = end
     sentences.extend(_bounded(text, start, len(text)))
     return sentences

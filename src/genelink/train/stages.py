@@ -188,7 +188,8 @@ class Build:
                 name: Stage(("pretrained",), partial(teacher, fold))
                 for fold, name in enumerate(TEACHERS)
             },
-            "neural": Stage(TEACHERS, student),
+            "student": Stage(TEACHERS, student),
+            "neural": Stage(("student",), lambda out: tagger().narrow(work / "student", out)),
             "topics": Stage(
                 ("data", "genes"), lambda out: learned.train_topics(data, self.table, out, seed)
             ),

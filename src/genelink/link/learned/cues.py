@@ -42,18 +42,12 @@ class Scan(NamedTuple):
     """The longer of the text's `name_terms`, and its cytogenetic bands."""
 
 
-class _Chunk(NamedTuple):
-    """A chunk at or near a cue."""
+class _Neighbour(NamedTuple):
+    """What a chunk makes of a species' name that it stands before, or right after."""
 
-    length: int
-    key: str
-    cue: Cue | None
     role_before: CueKind
     role_after: CueKind
-    """What it makes of a species' name that it stands before, or right after."""
     is_reagent: bool
-    ends_open: bool
-    names_cells: bool
 
 
 def band(location: str) -> str:
@@ -74,18 +68,30 @@ def _word_terms(_: Spellings, words: list[str]) -> tuple[Array, list[int]]:
 _TERMS = FactLists(_word_terms, np.zeros(0, object))
 
 
-def _role_beside(words: set[str], has_genotype: bool = False) -> CueKind:
+def _role_by(words: set[str]) -> CueKind:
     if words & HOST_WORDS:
         return CueKind.HOST
-    return CueKind.MUTANT if has_genotype or words & MUTANT_WORDS else CueKind.NAME
+    return CueKind.MUTANT if words & MUTANT_WORDS else CueKind.NAME
 
 
-def _role(window: list[_Chunk], first: int, last: int) -> CueKind:
+def _describe_neighbour(chunk: str) -> _Neighbour:
+    key, terms = name_key(chunk), chunk_terms(chunk)
+    first_words, before = {key, *terms[:1]}, _role_by({key, *terms[-1:]})
+    if before == CueKind.NAME and _GENOTYPE.search(chunk):
+        before = CueKind.MUTANT
+    return _Neighbour(before, _role_by(first_words), bool(first_words & REAGENT_WORDS))
+
+
+_NEIGHBOURS = TextCache(_describe_neighbour, size=20_000)
+
+
+def _role(window: list[str], first: int, last: int) -> CueKind:
     """What the words beside a species' name make of it."""
-    after = window[last + 1]
-    if after.is_reagent and window[last].ends_open:
+    after = _NEIGHBOURS[window[last + 1]]
+    if after.is_reagent and window[last][-1].isalnum():
         return CueKind.REAGENT
-    roles = [after.role_after, *[chunk.role_before for chunk in window[first - _BESIDE : first]]]
+    roles = [_NEIGHBOURS[chunk].role_before for chunk in window[first - _BESIDE : first]]
+    roles.append(after.role_after)
     return CueKind.HOST if CueKind.HOST in roles else max(roles)
 
 
@@ -97,7 +103,7 @@ class CueScanner:
         self._words = Facts(self._describe_words, 2)
         self._chunks = Facts(self._describe_chunks, 2)
         self._binomials = PairFacts(self._describe_pairs, slot_bits=17)
-        self._near_cues = TextCache(self._describe_near_cue, size=30_000)
+        self._own_cues = TextCache(self._species.chunk_cue, size=10_000)
 
     def scan(self, texts: Sequence[ParsedText]) -> list[Scan]:
         chunks = Chunks(texts)
@@ -154,13 +160,13 @@ class CueScanner:
         around = places[:, None] + _WINDOW
         within = (around >= chunks.text_bounds[owners]) & (around < chunks.text_bounds[owners + 1])
         near = np.where(within, numbers.take(around, mode="clip"), spellings.numbers([""]))
-        described = map(self._near_cues.__getitem__, spellings.strings(near.ravel()))
+        strings = iter(spellings.strings(near.ravel()))
         offsets = chunks.starts.take(around, mode="clip") - chunks.origins[owners]
         for owner, binomial, starts, *window in zip(
             owners.ravel().tolist(),
             binomials[places].tolist(),
             offsets.tolist(),
-            *[described] * len(_WINDOW),
+            *[strings] * len(_WINDOW),
             strict=True,
         ):
             if found := self._cue_in(window, binomial):
@@ -172,25 +178,22 @@ class CueScanner:
                     first == last,
                 )
 
-    def _cue_in(self, window: list[_Chunk], binomial: int) -> tuple[int, int, Cue] | None:
+    def _cue_in(self, window: list[str], binomial: int) -> tuple[int, int, Cue] | None:
         """A name of several chunks that begins or ends here, or else this chunk's own cue."""
         if binomial != _NONE:
-            return _HERE, _HERE + 1, Cue(0, window[_HERE + 1].length, binomial, CueKind.NAME)
-        chunk = window[_HERE]
-        if (cue := chunk.cue) is None:
+            return _HERE, _HERE + 1, Cue(0, len(window[_HERE + 1]), binomial, CueKind.NAME)
+        if (cue := self._own_cues[window[_HERE]]) is None:
             return None
         if cue.kind == CueKind.NAME:
-            key, longest = chunk.key, None
+            own_key = key = name_key(window[_HERE])
+            found = _HERE, _HERE, cue
             for first in range(_HERE - 1, _HERE - _LONGEST_SPECIES_NAME, -1):
-                key = window[first].key + key
-                if (
-                    window[first].length
-                    and key != chunk.key
-                    and (taxon := self._species.named(key))
-                ):
-                    longest = first, _HERE, Cue(0, cue.end, taxon, cue.kind)
-            return longest or (_HERE, _HERE, cue)
-        if cue.kind != CueKind.CELL_LINE or any(c.names_cells for c in window[_HERE + 1 :]):
+                key = name_key(window[first]) + key
+                if window[first] and key != own_key and (taxon := self._species.named(key)):
+                    found = first, _HERE, Cue(0, cue.end, taxon, cue.kind)
+            return found
+        following = map(name_key, window[_HERE + 1 :])
+        if cue.kind != CueKind.CELL_LINE or any(map(_CELLS.match, following)):
             return _HERE, _HERE, cue
         return None
 
@@ -212,17 +215,3 @@ class CueScanner:
     def _describe_pairs(self, _: Spellings, genera: list[str], epithets: list[str]) -> list[int]:
         taxa = map(self._species.binomial, genera, epithets)
         return [_NONE if taxon is None else taxon for taxon in taxa]
-
-    def _describe_near_cue(self, chunk: str) -> _Chunk:
-        key, terms = name_key(chunk), chunk_terms(chunk)
-        first_words = {key, *terms[:1]}
-        return _Chunk(
-            len(chunk),
-            key,
-            self._species.chunk_cue(chunk),
-            _role_beside({key, *terms[-1:]}, bool(_GENOTYPE.search(chunk))),
-            _role_beside(first_words),
-            not first_words.isdisjoint(REAGENT_WORDS),
-            chunk[-1:].isalnum(),
-            bool(_CELLS.match(key)),
-        )

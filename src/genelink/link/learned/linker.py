@@ -103,6 +103,8 @@ class LearnedLinker:
         return dict(zip(chosen, readings, strict=True))
 
     def judge_readings(self, readings: Sequence[Reading]) -> None:
+        if not readings:
+            return
         self._rank_groups(readings)
         ranking.rank_taxa(readings, self.rankers.taxon, self.taxa)
         offset = 0.0 if self.taxa is None else self.given_species_offset

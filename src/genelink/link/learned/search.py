@@ -45,9 +45,9 @@ class Search:
                     numbers = [n for n in numbers if _DIGITS.findall(table.name(n)) == digits]
                 level = Level.VARIANT if rewrite < Rewrite.PLURAL else Level.LOOSE_VARIANT
                 self._add(numbers, level if rewrite else Level.KEY, spelling, rewrite)
-            if rewrite <= Rewrite.PARENTHESIS and (bag := table.bag_names(bag_key(spelling))):
-                if reordered := sorted({*bag}.difference(numbers)):
-                    self._add(reordered, Level.WORD_BAG, spelling, rewrite)
+            if rewrite <= Rewrite.PARENTHESIS:
+                reordered = {*table.bag_names(bag_key(spelling))}.difference(numbers)
+                self._add(sorted(reordered), Level.WORD_BAG, spelling, rewrite)
 
     def add_guesses(self) -> None:
         for spelling, rewrite in guesses(self._name, boldly=not self.is_settled):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import string
+from operator import methodcaller
 from struct import Struct
 from zlib import crc32
 
@@ -26,7 +27,9 @@ IDS = slice(5, 7 + HASHED_FEATURES)
 """The token's vector, its word's vector, and its hashed features."""
 WORD_VECTOR = IDS.start + 1
 
-_HEAD, _SPELLING, _WORD_SHAPE = Struct("7i"), Struct(f"{HASHED_FEATURES - 1}i"), Struct("i")
+_ROW = Struct(f"{IDS.stop}I")
+_AFFIX_SEEDS = [crc32(kind.encode()) for kind in "wpppsss"]  # the word, prefixes and suffixes
+_encode = methodcaller("encode", "utf-8", "surrogatepass")
 _NEVER_FIRST = frozenset(
     "the of and in to with for that by was were is are as on from we this or at these an be "
     "which have has not but been also than".split()
@@ -35,7 +38,6 @@ _SHAPES = str.maketrans(
     string.ascii_uppercase + string.ascii_lowercase + string.digits, "A" * 26 + "a" * 26 + "0" * 10
 )
 _LONG_RUN = re.compile(r"(.)\1{3,}")
-_SHORTENED = TextCache(lambda shape: _LONG_RUN.sub(r"\1\1\1\1", shape), size=10_000)
 
 
 class TokenRows(FactLists):
@@ -44,63 +46,64 @@ class TokenRows(FactLists):
     def __init__(self, vocabulary: marisa_trie.Trie) -> None:
         super().__init__(self._describe_words, np.zeros((0, IDS.stop), np.int32))
         self._vocabulary = vocabulary
-        self._tokens = TextCache(self._describe_token, size=10_000)
+        self._parts = TextCache(self._describe_token, size=10_000)
 
     def _describe_words(self, spellings: Spellings, words: list[str]) -> tuple[Array, list[int]]:
-        packed, counts, run_keys = bytearray(), [], []
+        packed: list[bytes] = []
+        counts, run_keys = [], []
         for word in words:
+            identity = crc32(_encode(word.lower() if word[1:].islower() else word)) >> 1
+            shape = _shape_hashes(word)[1]
             tokens = TOKEN.findall(word)
-            described = [self._tokens[token] for token in tokens]
-            keys = [key for key, _, _ in described]
-            is_whole = len(tokens) == 1
-            word_vector = described[0][1] if is_whole else self._vector_id(word_form(word, tokens))
-            word_shape = _WORD_SHAPE.pack(_hash(f"W{_shape(word)}") % HASH_BUCKETS)
-            identity = _hash(word.lower() if word[1:].islower() else word)
-            keys.append("")
-            for index, (token, (key, vector, spelling)) in enumerate(
-                zip(tokens, described, strict=True)
-            ):
-                run = 0
-                if key and not keys[index - 1]:
-                    run = keys.index("", index) - index
-                    run_keys.append("".join(keys[index : index + run]))
-                may_begin = token not in _NEVER_FIRST
-                head = len(token), identity ^ index, run, 0, may_begin, vector, word_vector
-                packed += _HEAD.pack(*head) + spelling + word_shape
+            if len(tokens) == 1:
+                described = [self._describe_token(word)]
+                word_vector = described[0][1]
+            else:
+                described = [self._parts[token] for token in tokens]
+                word_vector = self._vector_id(word_form(word, tokens))
+            run_end = 0
+            for index, (key, vector, hashes) in enumerate(described):
+                token, run = tokens[index], 0
+                if key and index >= run_end:
+                    run_end = index + 1
+                    while run_end < len(tokens) and described[run_end][0]:
+                        run_end += 1
+                    run = run_end - index
+                    run_keys.append("".join([part[0] for part in described[index:run_end]]))
+                head = len(token), identity ^ index, run, 0, token not in _NEVER_FIRST
+                packed.append(_ROW.pack(*head, vector, word_vector, *hashes, shape))
             counts.append(len(tokens))
-        rows = np.frombuffer(packed, np.int32).reshape(-1, IDS.stop)
+        rows = np.frombuffer(bytearray().join(packed), np.uint32).reshape(-1, IDS.stop)
+        rows[:, WORD_VECTOR + 1 :] = (rows[:, WORD_VECTOR + 1 :] >> 1) % HASH_BUCKETS
         rows[rows[:, RUN_TOKENS] > 0, RUN_KEY] = spellings.numbers(run_keys)
         return rows, counts
 
-    def _describe_token(self, token: str) -> tuple[str, int, bytes]:
+    def _describe_token(self, token: str) -> tuple[str, int, list[int]]:
+        """Its key, its vector, and checksums of its spelling, its affixes and its shape."""
         form = token_form(token)
         lower = form.lower()
-        features = (
-            f"w{lower}",
-            f"p{lower[:2]}",
-            f"p{lower[:3]}",
-            f"p{lower[:5]}",
-            f"s{lower[-2:]}",
-            f"s{lower[-3:]}",
-            f"s{lower[-5:]}",
-            f"t{_shape(token)}",
-        )
-        hashes = _SPELLING.pack(*[_hash(feature) % HASH_BUCKETS for feature in features])
+        parts = lower, lower[:2], lower[:3], lower[:5], lower[-2:], lower[-3:], lower[-5:]
+        hashes = [*map(crc32, map(_encode, parts), _AFFIX_SEEDS), _shape_hashes(token)[0]]
         return name_key(token), self._vector_id(form), hashes
 
     def _vector_id(self, form: str) -> int:
         """The vector of this spelling or another letter case of it; 0 if there is none."""
         if form.isprintable():
-            for spelling in (form, form.lower(), form.upper(), form.capitalize()):
-                found: int | None = self._vocabulary.get(spelling)
+            for recase in (str, str.lower, str.upper, str.capitalize):
+                found: int | None = self._vocabulary.get(recase(form))
                 if found is not None:
                     return found + 1
         return 0
 
 
-def _hash(text: str) -> int:
-    return crc32(text.encode("utf-8", "surrogatepass")) >> 1
+def _checksums(shape: str) -> tuple[int, int]:
+    shortened = _encode(_LONG_RUN.sub(r"\1\1\1\1", shape))
+    return crc32(b"t" + shortened), crc32(b"W" + shortened)
 
 
-def _shape(text: str) -> str:
-    return _SHORTENED[text[:20].translate(_SHAPES)]
+_SHAPE_CHECKSUMS = TextCache(_checksums, size=10_000)
+
+
+def _shape_hashes(text: str) -> tuple[int, int]:
+    """For its shape as a token's, and as a word's."""
+    return _SHAPE_CHECKSUMS[text[:20].translate(_SHAPES)]

@@ -1,11 +1,11 @@
-"""The recognizer's training stages: pretraining, one teacher for each fold, and the student."""
+"""The recognizer's training stages: pretraining, a teacher a fold, the student, its narrowing."""
 
 from __future__ import annotations
 
 import random
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import marisa_trie
@@ -24,14 +24,17 @@ from genelink.train.neural import examples
 from genelink.train.neural.examples import Example
 from genelink.train.neural.export import export
 from genelink.train.neural.learner import Learner
+from genelink.train.neural.narrowing import imitate, prune
 from genelink.train.neural.plain_words import save_plain_words
 from genelink.train.neural.renaming import Renamer, sentences_of
 from genelink.train.neural.teaching import as_sentences, teach
+from genelink.train.neural.weights import restore_learner
 
 _PRETRAINING_ABSTRACTS = 40_000
 _TAUGHT_ABSTRACTS, _TAUGHT_PARAGRAPHS = 42_000, 15_000
 _PLAIN_WORD_ABSTRACTS = 30_000
 _EPOCHS = 10
+_NARROWING_EPOCHS, _POOL_TEXTS = 3, 4000
 CORPORA = (*corpora.NCBI_CORPORA, "bc2gm", "drugprot", "jnlpba", "bioid", "machine", "text")
 
 
@@ -75,6 +78,40 @@ class Trainer:
         learner.fit(epochs, rate=3e-3, dropout=0.2, seed=self._seed)
         self._save(learner, gold, out)
         self.add_plain_words(out)
+
+    def narrow(self, student: Path, out: Path) -> None:
+        """The shipped network: the student with narrower LSTMs, taught on all the text."""
+        wide, gold = restore_learner(student), self._gold_examples(None)
+        texts = chain(unlabelled.abstracts(self._data), unlabelled.paragraphs(self._data))
+        documents = corpora.unseen(self._data, texts)
+        plain_words = student / "plain_words.npy"
+        skipping = self._featurizer
+        if plain_words.exists():
+            skipping = Featurizer(self._words, self._table, np.load(plain_words))
+            shutil.copy(plain_words, out)
+        pools = [
+            shuffled[start : start + _POOL_TEXTS]
+            for shuffled in (
+                self._draw.sample(documents, len(documents)) for _ in range(_NARROWING_EPOCHS)
+            )
+            for start in range(0, len(shuffled), _POOL_TEXTS)
+        ]
+
+        def as_read(pool: list[Document]) -> list[Example]:
+            """Mostly as the default guideline reads it; also whole, and sentence by sentence."""
+            fifth = len(pool) // 5
+            whole = pool[: fifth // 2] + [
+                s for d in pool[fifth // 2 : fifth] for s in sentences_of(d)
+            ]
+            return [
+                *examples.unlabelled_examples(skipping, pool[fifth:]),
+                *examples.unlabelled_examples(self._featurizer, whole),
+                *self._draw.sample(gold, len(gold) // 25),
+            ]
+
+        narrow = prune(wide, _typical(gold))
+        imitate(narrow, wide, map(as_read, pools), len(pools), self._seed)
+        self._save(narrow, gold, out)
 
     def add_plain_words(self, folder: Path) -> None:
         abstracts = self._sample(unlabelled.abstracts(self._data), _PLAIN_WORD_ABSTRACTS)
@@ -146,16 +183,14 @@ class Trainer:
             yield examples.ncbi_examples(self._featurizer, renamed[1::2] + sentences, "renamed")
 
     def _save(self, learner: Learner, sample: list[Example], out: Path) -> None:
-        export(
-            learner,
-            Batch(
-                [example.passage for example in sample[:: len(sample) // 100 + 1] + sample[-20:]]
-            ),
-            out,
-        )
+        export(learner, _typical(sample), out)
         shutil.copyfile(self._vocabulary / "vocabulary.marisa", out / "vocabulary.marisa")
         self._seal(out)
 
     def _seal(self, out: Path) -> None:
         sources = credits.sources(self._data, *CORPORA)
         write_manifest(out, PART, FORMAT_VERSION, sources, seed=self._seed)
+
+
+def _typical(sample: Sequence[Example]) -> Batch:
+    return Batch([e.passage for e in (*sample[:: len(sample) // 100 + 1], *sample[-20:])])
