@@ -14,7 +14,7 @@ from genelink.kb.arrays import Array, load_array, load_trie, save_array, save_tr
 
 K1 = 2.0
 B = 0.75
-_FIRST_BLOCK = 256
+_FIRST_BLOCK = 512
 _ROUNDING = 1e-9
 
 
