@@ -147,8 +147,9 @@ class Profiles:
         span = slice(self._starts[place], self._starts[place + 1])
         terms = np.asarray(self._terms[span])
         products = self._weights_in(context, terms) * np.asarray(self._weights[span])
-        best = np.argsort(-products, kind="stable")[:limit]
-        return tuple(map(self._vocabulary.restore_key, terms[best[products[best] > 0]].tolist()))
+        shared = products.nonzero()[0]
+        best = shared[(-products[shared]).argsort(kind="stable")[:limit]]
+        return tuple(map(self._vocabulary.restore_key, terms[best].tolist()))
 
     def _weights_in(self, context: Context, terms: Array) -> Array:
         vector = self._scratch.vector

@@ -146,6 +146,9 @@ class LearnedLinker:
             senses = [sense for sense in reading.senses if choice < len(sense.groups)]
             for sense in senses:
                 sense.choice = choice
+            senses = [s for s in senses if s.group_chances[choice] >= _LEAST_LISTED_CHANCE]
+            if not senses:
+                continue
             ranking.rank_taxa([reading], self.rankers.taxon, self.taxa)
             for sense in senses:
                 found = self._candidates(reading, sense, context)
@@ -165,11 +168,15 @@ class LearnedLinker:
         return sense.row(taxon) if self.taxa is None or taxon in self.taxa else None
 
     def _candidates(self, reading: Reading, sense: Sense, context: Context) -> list[Candidate]:
+        shared = self.profiles.shared_words(context, sense.group.lead_id, _CONTEXT_WORDS + 1)
+        own_key = name_key(sense.name)
+        words = tuple(word for word in shared if word != own_key)[:_CONTEXT_WORDS]
         candidates = []
         for taxon, chance in sense.taxon_chances.items():
-            row = self._allowed_row(sense, taxon)
             confidence = sense.group_chances[sense.choice] * chance
-            if row is not None and confidence >= _LEAST_LISTED_CHANCE:
+            if confidence < _LEAST_LISTED_CHANCE:
+                continue
+            if (row := self._allowed_row(sense, taxon)) is not None:
                 candidates.append(
                     Candidate(
                         self.table.ids.item(row),
@@ -177,26 +184,26 @@ class LearnedLinker:
                         self.table.full_name(row),
                         taxon,
                         round(confidence, 3),
-                        self._evidence(reading, sense, taxon, context),
+                        self._evidence(reading, sense, taxon, words),
                     )
                 )
         return candidates
 
-    def _evidence(self, reading: Reading, sense: Sense, taxon: int, context: Context) -> Evidence:
+    def _evidence(
+        self, reading: Reading, sense: Sense, taxon: int, words: tuple[str, ...]
+    ) -> Evidence:
         matches = [match for match in sense.matches(sense.group) if match]
         own_hits = [hit for match in matches if (hit := match.hit(taxon))]
         hits = own_hits or [match.best for match in matches]
         hit = max(hits, key=lambda hit: (hit[:6], self.table.name(hit.name_number)))
         cues = (sense.attached, reading.first_cues.get(taxon))
         cue = next((cue for cue in cues if cue and cue.taxon == taxon), None)
-        words = self.profiles.shared_words(context, sense.group.lead_id, _CONTEXT_WORDS + 1)
-        own_key = name_key(sense.name)
         return Evidence(
             self.table.name(hit.name_number),
             _MATCH_WORDS.get(Level(hit.level), "variant") if own_hits else "ortholog",
             sense.long_form,
             reading.text[cue.start : cue.end] if cue else None,
-            tuple(word for word in words if word != own_key)[:_CONTEXT_WORDS],
+            words,
         )
 
 
