@@ -31,7 +31,8 @@ def quantize(model: onnx.ModelProto, sample: Mapping[str, Array]) -> onnx.ModelP
     for node in model.graph.node:
         rewriter.rewrite(node)
     graph = model.graph
-    nodes, used = [], {output.name for output in graph.output}
+    nodes: list[onnx.NodeProto] = []
+    used = {output.name for output in graph.output}
     for node in reversed(rewriter.nodes):
         if used.intersection(node.output):
             nodes.insert(0, node)
