@@ -1,6 +1,6 @@
 """The systems that genelink is compared with, each as a process that does genelink's whole job.
 
-    python contenders.py gilda|oger|bert TERMS INPUT OUTPUT
+    python contenders.py gilda|lean_gilda|oger|bert TERMS INPUT OUTPUT
 
 Each reads JSON Lines texts, from a file or a folder, and writes records shaped as genelink's.
 """
@@ -13,24 +13,29 @@ from pathlib import Path
 from harness import read_texts
 
 HUMAN = 9606
-_GILDA_TERMS, _OGER_TERMS = "gilda.tsv.gz", "oger.tsv"
+_GILDA_TERMS, _LEAN_TERMS, _OGER_TERMS = "gilda.tsv.gz", "lean.tsv.gz", "oger.tsv"
 _BERT_MAX_TOKENS = 512
 
 
-def gilda(terms):
+def gilda(terms, file=_GILDA_TERMS):
     """Gilda's tagger splits sentences with NLTK's untrained Punkt, so it needs no NLTK data."""
     _keep_gilda_in(terms)
     from gilda import Grounder
     from gilda.ner import annotate
     from nltk.tokenize import PunktSentenceTokenizer
 
-    grounder = Grounder(str(terms / _GILDA_TERMS))
+    grounder = Grounder(str(terms / file))
     grounder.gilda_disambiguators = {}  # or it downloads its models
     split = PunktSentenceTokenizer().span_tokenize  # or it makes one for every text
     return lambda text: [
         (found.start, found.end, [found.matches[0].term.id])
         for found in annotate(text, grounder=grounder, sent_split_fun=split)
     ]
+
+
+def lean_gilda(terms):
+    """Gilda is faster with the symbols, synonyms and official names alone."""
+    return gilda(terms, _LEAN_TERMS)
 
 
 def oger(terms):
@@ -80,21 +85,25 @@ def write_terms(terms):
     from gilda import Term, dump_terms
     from gilda.process import normalize
 
-    from genelink.kb.store import GeneTable
+    from genelink.kb.store import GeneTable, NameKind
 
-    table, entries = GeneTable(), []
+    table, entries, lean = GeneTable(), [], []
+    lean_kinds = NameKind.SYMBOL | NameKind.SYNONYM | NameKind.FULL_NAME
     for row in (table.taxa == HUMAN).nonzero()[0].tolist():
         symbol = table.symbol(row)
-        for _, name, _ in table.names(row):
+        for _, name, kind in table.names(row):
             if any(map(str.isalnum, key := normalize(name))):
                 status = "name" if name == symbol else "synonym"
                 gene = ("EGID", str(table.ids[row]), symbol)
                 entries.append(Term(key, name, *gene, status, "ncbi", str(HUMAN)))
+                if kind & lean_kinds:
+                    lean.append(entries[-1])
+    dump_terms(lean, terms / _LEAN_TERMS)
     dump_terms(entries, terms / _GILDA_TERMS)
     rows = (f"{term.id}\t{term.text}\tgene\t{term.entry_name}\n" for term in entries)
     (terms / _OGER_TERMS).write_text("".join(rows).replace("\\", "\\\\"), encoding="utf-8")
     _oger_server(terms).conf.ensure_cached_termlist()  # the index that its later starts load
-    print(len(entries))
+    print(len(entries), len(lean))
 
 
 def _oger_server(terms):
@@ -125,4 +134,5 @@ if __name__ == "__main__":
     if job == "terms":
         write_terms(terms)
     else:
-        write_records({"gilda": gilda, "oger": oger, "bert": bert}[job](terms), *files)
+        systems = {system.__name__: system for system in (gilda, lean_gilda, oger, bert)}
+        write_records(systems[job](terms), *files)

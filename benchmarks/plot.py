@@ -8,7 +8,7 @@ import harness
 import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
-from systems import GENELINK, PAPERS
+from systems import GENELINK, LEAN_GILDA, PAPERS
 
 _IMAGE = Path(__file__).parents[1] / "docs" / "images" / "speed-accuracy.svg"
 _OURS, _PAPERS, _OTHERS = "#0b6e4f", "#3d7ea6", "#666666"
@@ -29,6 +29,8 @@ def draw(speeds, scores):
     axes.margins(x=0.15)
     axes.grid(alpha=0.25)
     for system, speed in speeds.items():
+        if system == LEAN_GILDA:
+            continue
         rate = speed["started_rate"] or speed["rate"]
         color = _OURS if system == GENELINK else _PAPERS if system in PAPERS else _OTHERS
         label = {"textcoords": "offset points", "color": color, "fontsize": 9}

@@ -6,12 +6,13 @@ from pathlib import Path
 import harness
 
 GENELINK, GILDA, OGER, BERT = "genelink", "Gilda", "OGER", "BERT-base forward pass"
+LEAN_GILDA = "Gilda with fewer names"
 PAPERS = {
     "2005 ensemble + cosine": ["--recognizer", "ensemble", "--linker", "cosine"],
     "2012 dictionary + cosine": ["--recognizer", "dictionary", "--linker", "cosine"],
 }
 _CONTENDERS = [sys.executable, Path(__file__).with_name("contenders.py")]
-_JOBS = {GILDA: "gilda", OGER: "oger", BERT: "bert"}
+_JOBS = {GILDA: "gilda", LEAN_GILDA: "lean_gilda", OGER: "oger", BERT: "bert"}
 
 
 class Systems:
@@ -22,7 +23,8 @@ class Systems:
         self._shared_options = ["--to", "jsonl", *genelink_options]
         self._options = {GENELINK: ["--recognizer", args.recognizer, "--linker", args.linker]}
         self._options |= PAPERS
-        self.names = int(harness.measure([*_CONTENDERS, "terms", folder]).output)
+        counts = harness.measure([*_CONTENDERS, "terms", folder]).output
+        self.names, self.fewer_names = map(int, counts.split())
 
     def command(self, system, source, output, workers=1):
         """From a file to a file or, for a folder, to what the system makes of one."""

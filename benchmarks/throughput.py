@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 import harness
-from systems import BERT, GENELINK, GILDA, OGER, PAPERS, Systems
+from systems import BERT, GENELINK, GILDA, LEAN_GILDA, OGER, PAPERS, Systems
 
 _FILES = 40
 _PUBMED_RECORDS = 38_000_000
@@ -15,7 +15,7 @@ _PUBMED_RECORDS = 38_000_000
 
 class Comparison:
     def __init__(self, args, folder):
-        self.sizes = dict.fromkeys((GENELINK, GILDA, OGER), args.abstracts)
+        self.sizes = dict.fromkeys((GENELINK, GILDA, LEAN_GILDA, OGER), args.abstracts)
         self.sizes |= dict.fromkeys(PAPERS, min(args.papers_abstracts, args.abstracts))
         self.sizes[BERT] = min(args.bert_abstracts, args.abstracts)
         self.sizes = {name: size for name, size in self.sizes.items() if size}
@@ -114,7 +114,7 @@ def print_ratios(results, two):
     ours, gilda, shared = results[GENELINK], results[GILDA], two["shared_megabytes"]
     print()
     harness.print_header("genelink", "Measured")
-    for other in (GILDA, OGER):
+    for other in (GILDA, LEAN_GILDA, OGER):
         ratio = ours["rate"] / results[other]["rate"]
         harness.print_row(f"Abstracts a second on one core, against {other}", f"{ratio:.2f}x")
     harness.print_row(
@@ -152,7 +152,8 @@ def main():
         )
         print(
             f"Gilda {versions['gilda']} and OGER {versions['OGER']} hold "
-            f"{comparison.systems.names:,} human names.\n"
+            f"{comparison.systems.names:,} human names, and {LEAN_GILDA} "
+            f"{comparison.systems.fewer_names:,}.\n"
         )
         results = compare(comparison)
         two = on_two_cores(comparison)
