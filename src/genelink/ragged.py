@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+Array = NDArray[Any]
 Ints = NDArray[np.int64]
 
 
-def bounds_of(lengths: Any) -> Ints:
+def bounds_of(lengths: Array | Sequence[int]) -> Ints:
     """Where each list begins, and lastly where the last one ends."""
     bounds = np.zeros(len(lengths) + 1, np.int64)
     np.add.accumulate(lengths, out=bounds[1:], dtype=np.int64)
@@ -29,7 +30,7 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return np.asarray((starts - bounds[:-1]).repeat(lengths) + np.arange(bounds[-1]))
 
 
-def run_bounds(values: NDArray[Any]) -> Ints:
+def run_bounds(values: Array) -> Ints:
     """The bounds of the runs of equal values."""
     changes = np.ones(len(values) + 1, bool)
     np.not_equal(values[1:], values[:-1], out=changes[1:-1])

@@ -41,3 +41,12 @@ def test_forms_lie_apart_within_the_text(text):
     for short, long, parenthesis in find_abbreviations(text):
         first, second = sorted((short, long))
         assert 0 <= first[0] < first[1] <= parenthesis[0] < second[0] < second[1] < parenthesis[1]
+
+
+def test_a_short_form_may_end_in_a_capital_sigma():
+    assert len(find_abbreviations("the summary relative risks (RRΣ) were")) == 1
+
+
+def test_a_long_form_never_begins_inside_a_word_that_is_too_long_to_look_back_over():
+    for length in range(120, 150):
+        assert find_abbreviations("the phospho" + "y" * length + " protein (HP) is") == []

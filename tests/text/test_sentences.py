@@ -31,3 +31,7 @@ def test_sentences_tile_the_text_and_are_bounded(piece, copies):
     ranges = split_sentences(text)
     assert "".join(text[start:end] for start, end in ranges) == text
     assert all(0 < end - start <= MAX_SENTENCE_LENGTH for start, end in ranges)
+
+
+def test_a_blank_line_ends_a_sentence_even_after_an_abbreviation():
+    assert split_sentences("See Fig.\n\nSox9 binds.") == [(0, 10), (10, 21)]

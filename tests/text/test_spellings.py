@@ -72,7 +72,7 @@ def test_an_interrupted_description_leaves_no_half_facts():
     assert facts.of(table, table.numbers(["abc"])).tolist() == [[3]]
 
 
-@pytest.mark.parametrize("limit", ["MAX_SPELLINGS", "MAX_CHARACTERS"])
+@pytest.mark.parametrize("limit", ["MAX_SPELLINGS", "MAX_BYTES"])
 def test_a_full_table_is_replaced_and_freed(monkeypatch, limit):
     monkeypatch.setattr(module, "_current", Spellings())
     monkeypatch.setattr(module, limit, 3)
@@ -80,6 +80,18 @@ def test_a_full_table_is_replaced_and_freed(monkeypatch, limit):
     assert len(current_spellings()) == 0
     gc.collect()
     assert full() is None
+
+
+def test_long_lists_of_facts_fill_a_table_too(monkeypatch):
+    def thousand_each(_, strings):
+        return np.zeros(1000 * len(strings), np.uint8), [1000] * len(strings)
+
+    monkeypatch.setattr(module, "MAX_BYTES", 1500)
+    table, lists = Spellings(), FactLists(thousand_each, np.zeros(0, np.uint8))
+    lists.of(table, table.numbers(["a"]))
+    assert not table.is_full
+    lists.of(table, table.numbers(["b"]))
+    assert table.is_full
 
 
 @given(st.lists(st.text(st.sampled_from("ab1-(. \n\u3000\x1c\ud800😀β"), max_size=12)))

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import marisa_trie
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Array = NDArray[Any]
+from genelink.ragged import Array
 
 
 def save_array(folder: Path, name: str, values: ArrayLike, dtype: type | None = None) -> None:

@@ -10,7 +10,8 @@ from pathlib import Path
 import marisa_trie
 import numpy as np
 
-from genelink.kb.arrays import Array, load_array, load_trie, save_array, save_trie
+from genelink.kb.arrays import load_array, load_trie, save_array, save_trie
+from genelink.ragged import Array
 
 K1 = 2.0
 B = 0.75

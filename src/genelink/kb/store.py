@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from genelink.errors import UsageError
-from genelink.kb.arrays import Array, Ragged, Strings, load_array, load_trie
+from genelink.kb.arrays import Ragged, Strings, load_array, load_trie
 from genelink.kb.bm25 import Bm25Index
 from genelink.kb.history import History
 from genelink.kb.model import (
@@ -22,6 +22,7 @@ from genelink.kb.model import (
 from genelink.kb.species import MODEL_SPECIES, NICKNAMES, species_of
 from genelink.kb.terms import TermIndex
 from genelink.manifest import BUNDLE, fingerprint, read_manifest
+from genelink.ragged import Array
 from genelink.text.keys import bag_key, name_key
 
 __all__ = ["GeneTable", "GeneType", "KeyFlag", "NameEntry", "NameKind", "SpeciesForm"]
@@ -36,7 +37,7 @@ class GeneTable:
     """Genes with their names, and the names of families, cell lines and species.
 
     A row is a gene's index in the arrays, which are sorted by gene ID. A key is a `name_key`,
-    and a bag is a `bag_key`.
+    and a bag is a `bag_key`. Names are numbered gene by gene, and `name` gives a number's text.
     """
 
     def __init__(self, folder: Path = BUNDLE / PART) -> None:
@@ -69,7 +70,6 @@ class GeneTable:
         has_summaries = "summaries.npy" in self.manifest.files
         self._summaries = Strings(folder, "summaries") if has_summaries else None
         self.name = Strings(folder, "names").__getitem__
-        """Names are numbered, gene by gene."""
         self.name_rows = numbers("name_rows")
         self.name_kinds = numbers("name_kinds")
         self.first_names = numbers("first_names")
@@ -103,7 +103,7 @@ class GeneTable:
         return self.name(number) if self.name_kinds[number] & _FULL_NAME else ""
 
     def lead_name_number(self, row: int) -> int:
-        """Of its full name or, lacking one, its symbol."""
+        """The number of a gene's full name or, if it has none, of its symbol."""
         for number in range(self.first_names[row], len(self.name_rows)):
             if self.name_rows[number] != row:
                 break

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from genelink.kb.arrays import Array, Ragged, load_trie, save_trie
-from genelink.ragged import distinct
+from genelink.kb.arrays import Ragged, load_trie, save_trie
+from genelink.ragged import Array, distinct
 
 _MOST_SEEDS = 2500
 

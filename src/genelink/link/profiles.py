@@ -10,12 +10,12 @@ from zlib import crc32
 
 import numpy as np
 
-from genelink.kb.arrays import Array, load_array, load_trie
+from genelink.kb.arrays import load_array, load_trie
 from genelink.kb.species import HUMAN
 from genelink.kb.store import GeneTable
 from genelink.link.stopwords import ENGLISH
 from genelink.manifest import BUNDLE, read_manifest
-from genelink.ragged import slices, tally
+from genelink.ragged import Array, slices, tally
 from genelink.text.chunks import Chunks
 from genelink.text.keys import name_key
 from genelink.text.parsed import ParsedText

@@ -8,9 +8,9 @@ from itertools import chain
 
 import numpy as np
 
-from genelink.ragged import Ints, bounds_of
+from genelink.ragged import Array, Ints, bounds_of
 from genelink.text.parsed import ParsedText
-from genelink.text.spellings import Array, FactLists, Spellings, current_spellings
+from genelink.text.spellings import FactLists, Spellings, current_spellings
 from genelink.text.tokens import WORD
 
 _IS_VISIBLE = np.array([not chr(code).isspace() for code in range(0x3002)])

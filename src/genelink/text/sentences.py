@@ -8,16 +8,15 @@ from collections.abc import Iterator
 MAX_SENTENCE_LENGTH = 1200
 """Longer runs, such as tables of symbols, are cut, so that no cost grows with their square."""
 
-_ABBREVIATED = (
-    "e.g i.e et_al vs cf ca approx Fig fig Figs figs No no Ref ref Refs refs Dr St sp spp var"
-)
-_FULL_STOP = "".join(
-    rf"(?<!\b{re.escape(word.replace('_', ' '))}\.)" for word in _ABBREVIATED.split()
-)
+_ABBREVIATED = [
+    "et al",
+    *"e.g i.e vs cf ca approx Fig fig Figs figs No no Ref ref Refs refs Dr St sp spp var".split(),
+]
+_UNLESS_ABBREVIATED = "".join(rf"(?<!\b{re.escape(word)}\.)" for word in _ABBREVIATED)
 # A single line break is no boundary: text pasted from a PDF wraps in the middle of names.
 _BOUNDARY = re.compile(
     r"[.!?\n]"  # With one class in front, the search skips ahead several times as fast.
-    rf"""(?:(?<!\n){_FULL_STOP}["'”’)\]]*\s+(?=["'“‘(\[]?(?:[A-ZΑ-Ωα-ω]|[a-z]{{1,3}}-?[A-Z0-9]))"""
+    rf"""(?:(?<!\n){_UNLESS_ABBREVIATED}["'”’)\]]*\s+(?=["'“‘(\[]?(?:[A-ZΑ-Ωα-ω]|[a-z]{{1,3}}-?[A-Z0-9]))"""
     r"|(?<=\n)[^\S\n]*\n\s*)"
 )
 _LAST_BREAK = (re.compile(r"(?s).*[\n;,]"), re.compile(r"(?s).*\s"), re.compile(r"(?s).*\W"))
@@ -28,11 +27,8 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
     sentences: list[tuple[int, int]] = []
     start = 0
     for boundary in _BOUNDARY.finditer(text):
-        end = boundary.end()
-        sentences += (
-            _bounded(text, start, end) if end - start > MAX_SENTENCE_LENGTH else [(start, end)]
-        )
-        start = end
+        sentences.extend(_bounded(text, start, boundary.end()))
+        start = boundary.end()
     sentences.extend(_bounded(text, start, len(text)))
     return sentences
 

@@ -10,18 +10,15 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count, islice
-from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from genelink.ragged import Ints, bounds_of, distinct, ranges
+from genelink.ragged import Array, Ints, bounds_of, distinct, ranges
 
-MAX_SPELLINGS, MAX_CHARACTERS = 340_000, 5_000_000
+MAX_SPELLINGS, MAX_BYTES = 340_000, 24_000_000
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio
-
-Array = NDArray[Any]
 
 
 class Spellings:
@@ -31,14 +28,15 @@ class Spellings:
         self.lock = threading.RLock()
         self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
         self._strings: list[str] = []
-        self._characters = 0
+        self.stored_bytes = 0
+        """Roughly what grows with the strings' lengths: their characters and lists of facts."""
 
     def __len__(self) -> int:
         return len(self._numbers)
 
     @property
     def is_full(self) -> bool:
-        return len(self) > MAX_SPELLINGS or self._characters > MAX_CHARACTERS
+        return len(self) > MAX_SPELLINGS or self.stored_bytes > MAX_BYTES
 
     def numbers(self, strings: Iterable[str]) -> Ints:
         with self.lock:
@@ -48,7 +46,7 @@ class Spellings:
         with self.lock:
             new = list(islice(reversed(self._numbers), len(self) - len(self._strings)))
             self._strings += reversed(new)
-            self._characters += sum(map(len, new))
+            self.stored_bytes += sum(map(len, new))
         return list(map(self._strings.__getitem__, numbers.tolist()))
 
 
@@ -66,7 +64,7 @@ def current_spellings() -> Spellings:
 def _with_room(array: Array, length: int) -> Array:
     if length <= len(array):
         return array
-    longer = np.zeros((2 * length, *array.shape[1:]), array.dtype)
+    longer = np.zeros((length * 3 // 2, *array.shape[1:]), array.dtype)
     longer[: len(array)] = array
     return longer
 
@@ -119,6 +117,7 @@ class FactLists:
         values = _with_room(values, used + len(new))
         values[used : used + len(new)] = new
         self._values[spellings] = values, used + len(new)
+        spellings.stored_bytes += new.nbytes
         return np.array([used + bounds_of(lengths)[:-1], lengths]).T
 
 

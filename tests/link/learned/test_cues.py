@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genelink.link.learned.cues import CueScanner, band
+from genelink.link.learned.cues import CueScanner
 from genelink.link.learned.species_words import OTHER_TAXON, CueKind
+from genelink.link.learned.text_terms import band
 from genelink.text.parsed import ParsedText
 
 HUMAN, MOUSE, RAT = 9606, 10090, 10116
@@ -54,6 +55,10 @@ def test_species_words_are_hidden_from_the_topics(scan):
 def test_bands_are_among_the_terms(scan):
     assert band("17p13.1") == "17p13"
     assert "17p13" in scan("It maps to 17p13.3.").terms
+
+
+def test_every_cue_of_a_text_that_is_full_of_them_is_found(scan):
+    assert [cue.start for cue in scan("mouse " * 12_000).cues] == list(range(0, 72_000, 6))
 
 
 WORDS = st.sampled_from("Mus musculus E. coli human fission yeast HeLa cells ( \ud800".split())

@@ -14,11 +14,12 @@ import numpy as np
 
 from genelink.errors import InputError
 from genelink.kb import readers
-from genelink.kb.arrays import Array, load_array, save_array
+from genelink.kb.arrays import load_array, save_array
 from genelink.kb.bm25 import Bm25Index
 from genelink.kb.species import HUMAN
 from genelink.kb.store import GeneTable
 from genelink.link.cosine.terms import index_terms
+from genelink.ragged import Array
 from genelink.text.keys import name_key
 
 _MAX_TIES = 12

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence, Set
-from itertools import chain
+from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 from zlib import crc32
 
@@ -14,23 +13,24 @@ from genelink.cache import TextCache
 from genelink.kb.store import GeneTable
 from genelink.link.learned.cue_words import HOST_WORDS, MUTANT_WORDS, REAGENT_WORDS
 from genelink.link.learned.species_words import OTHER_TAXON, Cue, CueKind, SpeciesWords
-from genelink.ragged import Ints, slices, tally
+from genelink.link.learned.text_terms import text_terms
+from genelink.ragged import Array, Ints, slices, tally
 from genelink.text.chunks import Chunks
 from genelink.text.keys import chunk_terms, name_key
 from genelink.text.parsed import ParsedText
-from genelink.text.spellings import Array, FactLists, Facts, PairFacts, Spellings
+from genelink.text.spellings import Facts, PairFacts, Spellings
 
 TOPIC_BUCKETS = 1 << 16
 
 _CELLS = re.compile(r"cell|line|macrophage|microglia|myotube|neuron|\w+(?:cyte|blast)")
 _GENUS = re.compile(r"\W?[A-Z](?:[a-z]{2,}|\.)")
-_BAND = re.compile(r"(?<![^\W_])(?:\d{1,2}|[XY])[pq]\d{1,2}")
 _GENOTYPE = re.compile(r"(?:[-−+]|fl|flox)/(?:[-−+]|fl)")
 _LONGEST_SPECIES_NAME = 4
 _BESIDE = 2
 """How many chunks on either side of a name bear on it."""
 _WINDOW = np.arange(1 - _LONGEST_SPECIES_NAME - _BESIDE, _BESIDE + 1)
 _HERE = len(_WINDOW) - _BESIDE - 1
+_WINDOWS_AT_ONCE = 5000
 _NONE = -1
 
 
@@ -39,7 +39,6 @@ class Scan(NamedTuple):
     topics: Ints
     """Hashes of the words that aren't species cues, each once."""
     terms: set[str]
-    """The longer of the text's `name_terms`, and its cytogenetic bands."""
 
 
 class _Neighbour(NamedTuple):
@@ -48,24 +47,6 @@ class _Neighbour(NamedTuple):
     role_before: CueKind
     role_after: CueKind
     is_reagent: bool
-
-
-def band(location: str) -> str:
-    """The main band of a map location such as `17p13.1`, or ""."""
-    found = _BAND.match(location)
-    return found[0] if found else ""
-
-
-def long_terms(terms: Iterable[str]) -> list[str]:
-    return [term for term in terms if len(term) > 2]
-
-
-def _word_terms(_: Spellings, words: list[str]) -> tuple[Array, list[int]]:
-    terms = [long_terms(chunk_terms(word)) + _BAND.findall(word) for word in words]
-    return np.fromiter(chain.from_iterable(terms), object), list(map(len, terms))
-
-
-_TERMS = FactLists(_word_terms, np.zeros(0, object))
 
 
 def _role_by(words: set[str]) -> CueKind:
@@ -109,7 +90,6 @@ class CueScanner:
         chunks = Chunks(texts)
         hashes, is_cue = self._words.of(chunks.spellings, chunks.words)
         topics, _, topic_bounds = tally(hashes, chunks.text_word_bounds)
-        terms, term_bounds = _TERMS.of(chunks.spellings, chunks.words)
         cues: list[list[Cue]] = [[] for _ in texts]
         in_full: dict[int, set[int]] = {}
         for owner, cue, is_one_chunk in self._cues(chunks, is_cue.nonzero()[0]):
@@ -123,11 +103,8 @@ class CueScanner:
                     in_full.setdefault(owner, set()).add(cue.taxon)
         for owner, taxa in in_full.items():
             cues[owner] = self._narrow_genera(texts[owner].text, cues[owner], taxa)
-        parts = slices(topic_bounds), slices(term_bounds[chunks.text_word_bounds])
-        return [
-            Scan(own, topics[own_topics], set(terms[own_terms].tolist()))
-            for own, own_topics, own_terms in zip(cues, *parts, strict=True)
-        ]
+        own_topics = [topics[own] for own in slices(topic_bounds)]
+        return list(map(Scan, cues, own_topics, text_terms(chunks)))
 
     def known(self, taxon: int) -> int:
         return taxon if taxon in self._table.table_taxa else OTHER_TAXON
@@ -154,8 +131,15 @@ class CueScanner:
         binomials[genera] = self._binomials.of(spellings, numbers[genera], numbers[genera + 1])
         is_notable = (is_joined_cue > 0) | (binomials != _NONE)
         is_notable[chunks.word_bounds.searchsorted(cue_words, "right") - 1] = True
-        if not len(places := is_notable.nonzero()[0]):
-            return
+        places = is_notable.nonzero()[0]
+        for start in range(0, len(places), _WINDOWS_AT_ONCE):
+            some = places[start : start + _WINDOWS_AT_ONCE]
+            yield from self._cues_at(chunks, some, binomials[some])
+
+    def _cues_at(
+        self, chunks: Chunks, places: Ints, binomials: Ints
+    ) -> Iterator[tuple[int, Cue, bool]]:
+        spellings, numbers = chunks.spellings, chunks.numbers
         owners = chunks.text_bounds.searchsorted(places, "right")[:, None] - 1
         around = places[:, None] + _WINDOW
         within = (around >= chunks.text_bounds[owners]) & (around < chunks.text_bounds[owners + 1])
@@ -164,7 +148,7 @@ class CueScanner:
         offsets = chunks.starts.take(around, mode="clip") - chunks.origins[owners]
         for owner, binomial, starts, *window in zip(
             owners.ravel().tolist(),
-            binomials[places].tolist(),
+            binomials.tolist(),
             offsets.tolist(),
             *[strings] * len(_WINDOW),
             strict=True,

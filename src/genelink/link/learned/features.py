@@ -162,7 +162,7 @@ def taxon_rows(reading: Reading) -> Iterator[dict[int, Row]]:
         rows = {}
         for taxon in _possible_taxa(likely, group, prefixed, priors):
             hit, long_hit = match and match.hit(taxon), long_match and long_match.hit(taxon)
-            level, _, is_symbol, same_case = hit[:4] if hit else (0, 0.0, False, False)
+            level, same_case = (hit.level, hit.same_case) if hit else (0, False)
             labelled, mined = uses.get(taxon, (0, 0))
             start = reading.places[taxon] * size
             rows[taxon] = evidence[start : start + size] + _PLACE.pack(
@@ -179,7 +179,7 @@ def taxon_rows(reading: Reading) -> Iterator[dict[int, Row]]:
                 cued_last.count(taxon) / len(spans),
                 level,
                 features.level - level,
-                is_symbol,
+                hit.is_symbol if hit else False,
                 same_case,
                 features.same_case and not same_case,
                 long_hit.level if long_hit else 0,

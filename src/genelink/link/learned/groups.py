@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from genelink.kb.species import HUMAN
 from genelink.kb.store import GeneTable
-from genelink.link.learned.cues import band, long_terms
 from genelink.link.learned.rows import Row, layout
+from genelink.link.learned.text_terms import band, long_terms
 from genelink.link.learned.usage import Usage
 from genelink.text.keys import name_terms
 

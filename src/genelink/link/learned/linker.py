@@ -13,7 +13,7 @@ from genelink.kb.store import GeneTable
 from genelink.link.learned import ranking
 from genelink.link.learned.candidates import CandidateFinder
 from genelink.link.learned.cues import CueScanner
-from genelink.link.learned.matches import Level
+from genelink.link.learned.matches import QUALITY, Level
 from genelink.link.learned.ranking import Scorer
 from genelink.link.learned.reading import Reading, Sense, may_be_gene
 from genelink.link.learned.species import EvidenceModel, WordModel
@@ -195,11 +195,12 @@ class LearnedLinker:
         matches = [match for match in sense.matches(sense.group) if match]
         own_hits = [hit for match in matches if (hit := match.hit(taxon))]
         hits = own_hits or [match.best for match in matches]
-        hit = max(hits, key=lambda hit: (hit[:6], self.table.name(hit.name_number)))
+        name = self.table.name
+        hit = max(hits, key=lambda hit: (hit[QUALITY], hit.rewrite, hit.row, name(hit.name_number)))
         cues = (sense.attached, reading.first_cues.get(taxon))
         cue = next((cue for cue in cues if cue and cue.taxon == taxon), None)
         return Evidence(
-            self.table.name(hit.name_number),
+            name(hit.name_number),
             _MATCH_WORDS.get(Level(hit.level), "variant") if own_hits else "ortholog",
             sense.long_form,
             reading.text[cue.start : cue.end] if cue else None,

@@ -51,6 +51,10 @@ class Hit(NamedTuple):
     taxon: int
 
 
+QUALITY = slice(Hit._fields.index("rewrite"))
+"""The fields in which a hit must be better to displace an earlier one."""
+
+
 class MatchFeatures(NamedTuple):
     level: int = 0
     rewrite: int = -1

@@ -8,7 +8,15 @@ from collections.abc import Sequence
 from genelink.kb.species import HUMAN
 from genelink.kb.store import GeneTable, NameKind
 from genelink.link.learned.groups import Groups
-from genelink.link.learned.matches import MAX_GROUPS, NO_USES, Finding, Hit, Level, term_overlap
+from genelink.link.learned.matches import (
+    MAX_GROUPS,
+    NO_USES,
+    QUALITY,
+    Finding,
+    Hit,
+    Level,
+    term_overlap,
+)
 from genelink.link.learned.usage import NO_GENE, Usage
 from genelink.link.learned.variants import Rewrite, guesses, phrases, variants, without_species
 from genelink.text.keys import bag_key, name_key, name_terms
@@ -105,10 +113,16 @@ class Search:
                 lead = self._groups.numbered(number).lead
                 name = table.full_name(lead)
                 overlap = term_overlap(self.terms, set(name_terms(name)))
-                same_case = _letters(name) == _letters(self._name)
                 hit = Hit(
-                    *(Level.SCATTERED_WORDS, overlap, False, same_case, Rewrite.NONE, lead),
-                    *(table.lead_name_number(lead), _FULL_NAME, table.taxa.item(lead)),
+                    level=Level.SCATTERED_WORDS,
+                    overlap=overlap,
+                    is_symbol=False,
+                    same_case=_letters(name) == _letters(self._name),
+                    rewrite=Rewrite.NONE,
+                    row=lead,
+                    name_number=table.lead_name_number(lead),
+                    kind=_FULL_NAME,
+                    taxon=table.taxa.item(lead),
                 )
                 self._keep(hit, name).coverage = share
 
@@ -125,7 +139,7 @@ class Search:
             name, row, kind = table.name(number), table.name_rows[number], table.name_kinds[number]
             is_symbol, same_case = kind & _SYMBOL > 0, _letters(name) == letters
             hit = level, overlap, is_symbol, same_case, rewrite, row, number, kind, taxon_of(row)
-            self._keep(Hit._make(hit), name)
+            self._keep(Hit(*hit), name)
 
     def _add_gene(self, row: int, level: Level) -> Finding:
         table = self._table
@@ -138,10 +152,10 @@ class Search:
         if (finding := self.findings.get(number)) is None:
             group = self._groups.numbered(number)
             finding = self.findings[number] = Finding(group, hit, name, {hit.taxon: hit}, NO_USES)
-        elif hit[:4] > finding.best[:4]:
+        elif hit[QUALITY] > finding.best[QUALITY]:
             finding.best, finding.best_name, finding.hits[hit.taxon] = hit, name, hit
         else:
-            if hit[:4] > finding.hits.setdefault(hit.taxon, hit)[:4]:
+            if hit[QUALITY] > finding.hits.setdefault(hit.taxon, hit)[QUALITY]:
                 finding.hits[hit.taxon] = hit
             return finding
         self.level = max(self.level, hit.level)

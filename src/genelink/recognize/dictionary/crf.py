@@ -10,7 +10,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from genelink.cache import TextCache
-from genelink.kb.arrays import Array, load_array
+from genelink.kb.arrays import load_array
+from genelink.ragged import Array
 from genelink.recognize.dictionary.features import (
     WINDOW,
     WordClasses,

@@ -10,7 +10,8 @@ from typing import NamedTuple, Self
 import marisa_trie
 import numpy as np
 
-from genelink.kb.arrays import Array, load_array, load_trie, save_trie
+from genelink.kb.arrays import load_array, load_trie, save_trie
+from genelink.ragged import Array
 from genelink.recognize.dictionary.names import entry_key, term_key
 from genelink.text.keys import DASHES
 

@@ -8,7 +8,8 @@ from typing import Self
 
 import marisa_trie
 
-from genelink.kb.arrays import Array, load_array, load_trie, save_array
+from genelink.kb.arrays import load_array, load_trie, save_array
+from genelink.ragged import Array
 from genelink.recognize.dictionary.names import brief_shape, outline, spelling, term_key
 from genelink.recognize.dictionary.sentence import Sentence
 from genelink.text.tokens import TOKEN, word_form

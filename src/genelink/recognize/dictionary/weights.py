@@ -8,7 +8,8 @@ from typing import Self
 
 import numpy as np
 
-from genelink.kb.arrays import Array, load_array, load_trie, save_trie
+from genelink.kb.arrays import load_array, load_trie, save_trie
+from genelink.ragged import Array
 
 
 class Weights:

@@ -49,6 +49,10 @@ class Passage:
         return (self.flags[:, _LAYOUT] & _NEW_SENTENCE).nonzero()[0]
 
     @property
+    def word_vectors(self) -> NDArray[np.int32]:
+        return self.ids[:, WORD_VECTOR - IDS.start]
+
+    @property
     def begins_word(self) -> NDArray[np.bool_]:
         return (self.flags[:, _LAYOUT] & _NEW_WORD) > 0
 
@@ -56,7 +60,7 @@ class Passage:
     def begins_unseen_name(self) -> NDArray[np.bool_]:
         """The first tokens of words that have no vector, and that begin a name in the table."""
         in_table = self.flags[:, WHOLE] | self.flags[:, FIRST] > 0
-        return np.asarray((self.ids[:, 1] == 0) & in_table & self.begins_word)
+        return np.asarray((self.word_vectors == 0) & in_table & self.begins_word)
 
 
 class Featurizer:

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genelink.kb.store import GeneTable
-from genelink.ragged import Ints, ranges
+from genelink.ragged import Array, Ints, ranges
 from genelink.recognize.neural.tokens import MAY_BEGIN_NAME, RUN_KEY, RUN_TOKENS
-from genelink.text.spellings import Array, Facts, PairFacts, Spellings
+from genelink.text.spellings import Facts, PairFacts, Spellings
 
 WHOLE, FIRST, INSIDE, LAST = range(4)
 """A token's places in a name."""

@@ -12,8 +12,9 @@ import marisa_trie
 import numpy as np
 
 from genelink.cache import TextCache
+from genelink.ragged import Array
 from genelink.text.keys import name_key
-from genelink.text.spellings import Array, FactLists, Spellings
+from genelink.text.spellings import FactLists, Spellings
 from genelink.text.tokens import TOKEN, token_form, word_form
 
 HASH_BUCKETS = 1 << 15
@@ -21,8 +22,10 @@ HASHED_FEATURES = 9
 
 # The columns of a token's row. A run is a word's letters and digits between two dashes.
 LENGTH, IDENTITY = 0, 1
-RUN_TOKENS, RUN_KEY, MAY_BEGIN_NAME = 2, 3, 4
-"""Set for the first token of a run: its tokens, its key's number, and whether names begin so."""
+RUN_TOKENS, RUN_KEY = 2, 3
+"""Set for the first token of a run: how many tokens it has, and its key's number."""
+MAY_BEGIN_NAME = 4
+"""False for the commonest function words."""
 IDS = slice(5, 7 + HASHED_FEATURES)
 """The token's vector, its word's vector, and its hashed features."""
 WORD_VECTOR = IDS.start + 1

@@ -11,8 +11,8 @@ import numpy as np
 from genelink.document import Document, Mention, Span
 from genelink.evaluate import metrics
 from genelink.evaluate.biocreative import read_lexicon_ids
-from genelink.kb.arrays import Array
 from genelink.link.cosine import CosineLinker, Settings
+from genelink.ragged import Array
 from genelink.recognize import Recognizer
 from genelink.text.parsed import ParsedText
 from genelink.train import corpora

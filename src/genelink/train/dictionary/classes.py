@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.cluster import MiniBatchKMeans
 from sklearn.linear_model import LogisticRegression
 
-from genelink.kb.arrays import Array
+from genelink.ragged import Array
 from genelink.recognize.dictionary.features import WordClasses
 from genelink.text.tokens import TOKEN, word_form
 from genelink.train.dictionary.examples import Labelled

@@ -10,7 +10,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.feature_selection import chi2
 from sklearn.svm import LinearSVC
 
-from genelink.kb.arrays import Array
+from genelink.ragged import Array
 from genelink.train.dictionary.examples import Labelled, is_nested, uses
 from genelink.train.dictionary.stream import BREAK, REACH, Stream
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from genelink.kb.arrays import Array
+from genelink.ragged import Array
 from genelink.recognize.dictionary.names import Terms, entry_key
 from genelink.train.dictionary.contexts import COLUMNS, ContextReader, Contexts
 from genelink.train.dictionary.examples import MAX_PHRASE_TERMS, is_phrase_term

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.svm import LinearSVC
 
-from genelink.kb.arrays import Array
+from genelink.ragged import Array
 from genelink.recognize.dictionary.names import Terms, entry_key
 from genelink.train.dictionary.contexts import (
     LEFT_PATTERNS,

@@ -12,8 +12,8 @@ from typing import Self
 
 import numpy as np
 
-from genelink.kb.arrays import Array
 from genelink.manifest import checksum
+from genelink.ragged import Array
 from genelink.recognize.dictionary.names import split_terms
 from genelink.train import unlabelled
 

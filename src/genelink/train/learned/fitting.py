@@ -21,7 +21,7 @@ from genelink.link.learned.reading import Reading, Sense
 from genelink.link.profiles import Profiles
 from genelink.train.corpora import NCBI_CORPORA
 from genelink.train.learned.cases import FOLDS, Case
-from genelink.train.learned.species import SpeciesFitter
+from genelink.train.learned.species import Floats, SpeciesFitter
 from genelink.train.learned.trees import Choice, TreeSettings, fit_trees, scorer
 
 _RISING = frozenset(
@@ -59,6 +59,7 @@ class Fitter:
     seed: int
     hidden: frozenset[str] = frozenset()
     """Features to do without, for an ablation."""
+    species_weights: Floats = field(init=False)
     choices: dict[str, list[Choice]] = field(default_factory=dict)
     fold_trees: dict[str, list[lightgbm.Booster]] = field(default_factory=dict)
 

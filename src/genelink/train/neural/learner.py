@@ -105,7 +105,7 @@ class Learner(nn.Module):
 
     def _next_word_loss(self, batch: Batch, right: Tensor, left: Tensor) -> Tensor:
         """At each word boundary, each LSTM predicts the class of the word that it meets next."""
-        ids, boundary = batch.tokens.ids[:, 1], batch.tokens.begins_word
+        ids, boundary = batch.tokens.word_vectors, batch.tokens.begins_word
         boundary[batch.offsets] = False
         after = torch.from_numpy(np.flatnonzero(boundary))
         classes = torch.from_numpy(self.word_classes[ids])

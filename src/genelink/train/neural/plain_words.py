@@ -27,13 +27,13 @@ def save_plain_words(
     uses, in_names = np.zeros((2, len(vectors)))
     for start in range(0, len(documents), _BATCH):
         texts = [ParsedText(document.text) for document in documents[start : start + _BATCH]]
-        spans = recognizer.recognize(texts)
+        covered = [np.zeros(len(text.text)) for text in texts]
+        for own, spans in zip(covered, recognizer.recognize(texts), strict=True):
+            for span in spans:
+                own[span.start : span.end] = not span.tentative
         for owner, passage in featurizer.passages(texts):
-            covered = np.zeros(len(texts[owner].text))
-            for span in spans[owner]:
-                covered[span.start : span.end] = not span.tentative
-            np.add.at(uses, passage.ids[:, 1], 1)
-            np.add.at(in_names, passage.ids[:, 1], covered[passage.starts])
+            np.add.at(uses, passage.word_vectors, 1)
+            np.add.at(in_names, passage.word_vectors, covered[owner][passage.starts])
     seen = uses > 0
     is_name = in_names[seen] > _PLAIN_SHARE * uses[seen]
     if len(set(is_name)) == 2:

@@ -17,12 +17,12 @@ from genelink.cache import TextCache
 from genelink.document import Document
 from genelink.errors import InputError
 from genelink.kb import readers
-from genelink.kb.arrays import Array
 from genelink.kb.sources import SourceFolder
 from genelink.kb.species import HUMAN, STRAINS
 from genelink.kb.store import GeneTable
 from genelink.link.profiles import description, human_ortholog, profile_terms
 from genelink.manifest import Source, checksum
+from genelink.ragged import Array
 from genelink.text.tokens import WORD
 from genelink.train import credits
 from genelink.train.profiles import texts as corpus

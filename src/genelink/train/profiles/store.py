@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from genelink.kb.arrays import Array, save_array, save_trie
+from genelink.kb.arrays import save_array, save_trie
 from genelink.link.profiles import FORMAT_VERSION, IDF_STEP, PART
 from genelink.manifest import write_manifest
+from genelink.ragged import Array
 from genelink.train.profiles.counts import Counts, ProfileSource, keep_heaviest
 
 MAX_TERMS = 150
