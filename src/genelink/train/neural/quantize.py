@@ -13,16 +13,16 @@ from typing import Any
 import numpy as np
 import onnx
 import onnxruntime
-from numpy.typing import NDArray
 from onnx import helper, numpy_helper
+
+from genelink.ragged import Array
+from genelink.recognize.neural.tokens import HASHED_FEATURES
 
 _WEIGHT_LIMIT = 63  # Processors without VNNI overflow on full 8-bit weights.
 _HEADROOM = 1.1
 _SATURATED = 30.0
 _PINS = 2
 _EXTENSIONS = "com.microsoft"
-
-Array = NDArray[Any]
 
 
 def quantize(model: onnx.ModelProto, sample: Mapping[str, Array]) -> onnx.ModelProto:
@@ -75,8 +75,8 @@ class _Rewriter:
             self._dense(node)
         elif node.op_type == "LSTM":
             self._lstm(node)
-        elif node.op_type == "Gather" and node.input[0] in self.arrays:
-            self._embedding(node)
+        elif node.op_type == "ReduceSum":
+            self._embedding_sum(node)
         else:
             self.nodes.append(node)
 
@@ -91,11 +91,15 @@ class _Rewriter:
         self.nodes.append(helper.make_node(op, names, [output], **attributes))
         return output
 
-    def _embedding(self, node: onnx.NodeProto) -> None:
-        table = self.arrays[node.input[0]]
-        scale = np.float32(np.abs(table).max() / 127)
-        rows = self._add("Gather", np.round(table / scale).astype(np.int8), node.input[1])
-        self._add("DequantizeLinear", rows, scale, output=node.output[0])
+    def _embedding_sum(self, node: onnx.NodeProto) -> None:
+        """A product with stacked identity matrices adds up each token's rows, and is fastest."""
+        name, indexes = self._makers[node.input[0]].input
+        table = self.arrays[name]
+        scale, zero = np.float32(np.abs(table).max() / 127), np.uint8(128)
+        rows = self._add("Gather", (np.round(table / scale) + zero).astype(np.uint8), indexes)
+        adder = np.tile(np.eye(table.shape[1], dtype=np.int8), (HASHED_FEATURES, 1))
+        inputs = self._add("Flatten", rows), adder, scale, np.float32(1), zero
+        self._add("MatMulIntegerToFloat", *inputs, output=node.output[0], domain=_EXTENSIONS)
 
     def _dense(self, node: onnx.NodeProto) -> None:
         values, weights, bias = node.input
