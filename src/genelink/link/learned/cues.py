@@ -139,6 +139,7 @@ class CueScanner:
     def _cues_at(
         self, chunks: Chunks, places: Ints, binomials: Ints
     ) -> Iterator[tuple[int, Cue, bool]]:
+        """Each of these chunks is read in a window of its neighbours, with "" beyond its text."""
         spellings, numbers = chunks.spellings, chunks.numbers
         owners = chunks.text_bounds.searchsorted(places, "right")[:, None] - 1
         around = places[:, None] + _WINDOW
@@ -156,11 +157,8 @@ class CueScanner:
             if found := self._cue_in(window, binomial):
                 first, last, (start, end, taxon, kind) = found
                 kind = kind or _role(window, first, last)
-                yield (
-                    owner,
-                    Cue(starts[first] + start, starts[last] + end, taxon, kind),
-                    first == last,
-                )
+                cue = Cue(starts[first] + start, starts[last] + end, taxon, kind)
+                yield owner, cue, first == last
 
     def _cue_in(self, window: list[str], binomial: int) -> tuple[int, int, Cue] | None:
         """A name of several chunks that begins or ends here, or else this chunk's own cue."""
@@ -193,6 +191,7 @@ class CueScanner:
         return described
 
     def _describe_chunks(self, _: Spellings, chunks: list[str]) -> Array:
+        """Whether each is a cue as a whole, and whether it is written as a genus."""
         columns = map(self._species.joined_cue, chunks), map(_GENUS.fullmatch, chunks)
         return np.array([list(map(bool, column)) for column in columns]).T
 

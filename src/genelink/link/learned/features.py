@@ -164,7 +164,7 @@ def taxon_rows(reading: Reading) -> Iterator[dict[int, Row]]:
             hit, long_hit = match and match.hit(taxon), long_match and long_match.hit(taxon)
             level, same_case = (hit.level, hit.same_case) if hit else (0, False)
             labelled, mined = uses.get(taxon, (0, 0))
-            start = reading.places[taxon] * size
+            start = reading.evidence_rows[taxon] * size
             rows[taxon] = evidence[start : start + size] + _PLACE.pack(
                 priors[taxon],
                 top_prior - priors[taxon],

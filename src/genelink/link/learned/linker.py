@@ -65,7 +65,7 @@ class Reader:
             for text, found, scan in zip(texts, spans, self._scanner.scan(texts), strict=True)
         ]
         for reading, evidence in zip(readings, self._species.evidence(readings), strict=True):
-            reading.places, reading.evidence = self._species.places, evidence
+            reading.evidence_rows, reading.evidence = self._species.rows, evidence
         return readings
 
 
@@ -132,7 +132,7 @@ class LearnedLinker:
         text = f"{context} {name}"
         (reading,) = self.reader.read([ParsedText(text)], [[Span(len(context) + 1, len(text))]])
         if self.taxa is not None:  # Here the user asks for these species, whatever the context.
-            reading.places = {taxon: reading.places[taxon] for taxon in self.taxa}
+            reading.evidence_rows = {taxon: reading.evidence_rows[taxon] for taxon in self.taxa}
         return self._explain(reading)[0]
 
     def explain(self, text: ParsedText, spans: Sequence[Span]) -> list[list[Candidate]]:

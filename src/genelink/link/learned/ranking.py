@@ -41,8 +41,8 @@ def weigh_species(reading: Reading, weights: NDArray[np.float64], wanted: Set[in
     scores = (reading.evidence @ weights).tolist()
     named = () if wanted is None else {cue.taxon for cue in reading.cues if cue.is_name}
     possible = {
-        taxon: scores[place]
-        for taxon, place in reading.places.items()
+        taxon: scores[row]
+        for taxon, row in reading.evidence_rows.items()
         if wanted is None or taxon in wanted or taxon in named
     }
     reading.taxon_priors = _chances(possible, wanted)

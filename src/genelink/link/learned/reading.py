@@ -6,6 +6,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -92,9 +93,13 @@ class Sense:
         return self.group.row(taxon)
 
 
-_Use = tuple[int, int, Cue | None, bool, str, bool]
-"""A span's index, a name's place in it, the species at it, whether that qualifies the name, the
-name, and whether it is part of an enumeration."""
+class _Use(NamedTuple):
+    span: int
+    place: int
+    name: str
+    is_part: bool
+    cue: Cue | None
+    is_qualified: bool
 
 
 class Reading:
@@ -114,7 +119,7 @@ class Reading:
         if self.cues:
             self._place_cues()
         self.senses = self._gather(finder)
-        self.places: dict[int, int] = {}
+        self.evidence_rows: dict[int, int] = {}
         """The taxa that may be meant, each with its row of the evidence."""
         self.evidence = _NO_EVIDENCE
         self.taxon_priors: dict[int, float] = {}
@@ -172,9 +177,9 @@ class Reading:
     def _local_taxa(self, uses: list[_Use]) -> list[int | None]:
         """The species at each use of a name, or else in its sentence, if the uses differ."""
         taxa: list[int | None] = []
-        for index, _, cue, _, _, _ in uses:
-            near = self.taxa_in_sentence[index]
-            taxa.append(cue.taxon if cue else min(near) if len(near) == 1 else None)
+        for use in uses:
+            near = {use.cue.taxon} if use.cue else self.taxa_in_sentence[use.span]
+            taxa.append(min(near) if len(near) == 1 else None)
         stated = {*taxa} - {None}
         return taxa if len(stated) > 1 else [stated.pop() if stated else None] * len(uses)
 
@@ -192,7 +197,7 @@ class Reading:
                     name = definition.short_form
                 uses = found.setdefault((spelling(name), definition), [])
                 for cue, is_qualified in cues or ((None, False),):
-                    uses.append((index, place, cue, is_qualified, name, bool(parts)))
+                    uses.append(_Use(index, place, name, bool(parts), cue, is_qualified))
         senses: list[Sense] = []
         for (_, definition), uses in found.items():
             senses += self._senses(uses, definition, finder)
@@ -202,10 +207,10 @@ class Reading:
         self, uses: list[_Use], definition: Definition | None, finder: CandidateFinder
     ) -> Iterable[Sense]:
         """A name keeps one sense unless the text itself gives it to several species."""
-        attached = {cue.taxon: cue for _, _, cue, _, _, _ in uses if cue}
+        attached = {use.cue.taxon: use.cue for use in uses if use.cue}
         senses: dict[int | None, Sense] = {}
         taxa = self._local_taxa(uses) if self.cues else [None] * len(uses)
-        for (index, place, _, is_qualified, name, is_part), taxon in zip(uses, taxa, strict=True):
+        for (index, place, name, is_part, _, is_qualified), taxon in zip(uses, taxa, strict=True):
             if (sense := senses.get(taxon)) is None:
                 cue = None if taxon is None else attached.get(taxon)
                 sense = senses[taxon] = Sense(name, finder.look_up(name), cue, is_part=is_part)

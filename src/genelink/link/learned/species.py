@@ -56,7 +56,7 @@ class EvidenceModel:
         self, table_taxa: Sequence[int], topic_model: WordModel, habit_model: WordModel | None
     ) -> None:
         taxa = [*table_taxa, OTHER_TAXON]
-        self.places = {taxon: place for place, taxon in enumerate(taxa)}
+        self.rows = {taxon: row for row, taxon in enumerate(taxa)}
         self._topic_model, self._habit_model = topic_model, habit_model
         self._identities = np.equal.outer(taxa, (HUMAN, MOUSE, RAT, OTHER_TAXON))
         # A model's scores are padded with a last column, for the taxa that it doesn't know.
@@ -66,7 +66,7 @@ class EvidenceModel:
         self._habit_columns = [habits.index(taxon) if taxon in habits else -1 for taxon in taxa]
 
     def evidence(self, readings: Sequence[Reading]) -> Floats:
-        """By reading, place of taxon and field."""
+        """For each reading, a row of `EVIDENCE_FIELDS` for each taxon."""
         evidence = self._counts(readings)
         evidence[:, :, :_TOPIC] = self._identities
         words = [reading.scan.topics for reading in readings]
@@ -86,8 +86,8 @@ class EvidenceModel:
         return evidence
 
     def _counts(self, readings: Sequence[Reading]) -> Floats:
-        width, size = len(EVIDENCE_FIELDS), len(self.places) * len(EVIDENCE_FIELDS)
-        starts = {taxon: place * width for taxon, place in self.places.items()}
+        width, size = len(EVIDENCE_FIELDS), len(self.rows) * len(EVIDENCE_FIELDS)
+        starts = {taxon: row * width for taxon, row in self.rows.items()}
         cells: list[int] = []
         ends = [0]
         for reading in readings:

@@ -89,29 +89,26 @@ class Trainer:
         if plain_words.exists():
             skipping = Featurizer(self._words, self._table, np.load(plain_words))
             shutil.copy(plain_words, out)
-        pools = [
-            shuffled[start : start + _POOL_TEXTS]
-            for shuffled in (
-                self._draw.sample(documents, len(documents)) for _ in range(_NARROWING_EPOCHS)
-            )
-            for start in range(0, len(shuffled), _POOL_TEXTS)
-        ]
-
-        def as_read(pool: list[Document]) -> list[Example]:
-            """Mostly as the default guideline reads it; also whole, and sentence by sentence."""
-            fifth = len(pool) // 5
-            whole = pool[: fifth // 2] + [
-                s for d in pool[fifth // 2 : fifth] for s in sentences_of(d)
-            ]
-            return [
-                *examples.unlabelled_examples(skipping, pool[fifth:]),
-                *examples.unlabelled_examples(self._featurizer, whole),
-                *self._draw.sample(gold, len(gold) // 25),
-            ]
-
+        pools = []
+        for _ in range(_NARROWING_EPOCHS):
+            drawn = self._draw.sample(documents, len(documents))
+            pools += [drawn[at : at + _POOL_TEXTS] for at in range(0, len(drawn), _POOL_TEXTS)]
         narrow = prune(wide, _typical(gold))
-        imitate(narrow, wide, map(as_read, pools), len(pools), self._seed)
+        lessons = (self._as_read(pool, skipping, gold) for pool in pools)
+        imitate(narrow, wide, lessons, len(pools), self._seed)
         self._save(narrow, gold, out)
+
+    def _as_read(
+        self, pool: list[Document], skipping: Featurizer, gold: list[Example]
+    ) -> list[Example]:
+        """Most texts without their plain sentences, a tenth whole, and a tenth in sentences."""
+        tenth = len(pool) // 10
+        sentences = [s for document in pool[tenth : 2 * tenth] for s in sentences_of(document)]
+        return [
+            *examples.unlabelled_examples(skipping, pool[2 * tenth :]),
+            *examples.unlabelled_examples(self._featurizer, pool[:tenth] + sentences),
+            *self._draw.sample(gold, len(gold) // 25),
+        ]
 
     def add_plain_words(self, folder: Path) -> None:
         abstracts = self._sample(unlabelled.abstracts(self._data), _PLAIN_WORD_ABSTRACTS)
