@@ -188,8 +188,7 @@ class Build:
                 name: Stage(("pretrained",), partial(teacher, fold))
                 for fold, name in enumerate(TEACHERS)
             },
-            "student": Stage(TEACHERS, student),
-            "neural": Stage(("student",), lambda out: tagger().narrow(work / "student", out)),
+            "neural": Stage(TEACHERS, student),
             "topics": Stage(
                 ("data", "genes"), lambda out: learned.train_topics(data, self.table, out, seed)
             ),

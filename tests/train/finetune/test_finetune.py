@@ -24,7 +24,7 @@ SYMBOLS = "TP53 EGFR BRCA1 KRAS MYC PTEN AKT1 JAK2 STAT3 MDM2 CDK4 RB1 SOX2 TNF 
 
 
 def test_the_restored_network_gives_the_shipped_scores():
-    from genelink.train.neural.weights import restore_learner
+    from genelink.train.finetune.weights import restore_learner
 
     folder = BUNDLE / "neural"
     featurizer = Featurizer(marisa_trie.Trie().load(str(folder / "vocabulary.marisa")), GeneTable())

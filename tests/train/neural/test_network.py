@@ -11,17 +11,12 @@ pytest.importorskip("onnx")
 from genelink.document import Document, Mention  # noqa: E402
 from genelink.inference import open_session  # noqa: E402
 from genelink.kb.store import GeneTable  # noqa: E402
-from genelink.manifest import write_manifest  # noqa: E402
 from genelink.recognize.neural.batch import Batch  # noqa: E402
 from genelink.recognize.neural.decode import TAGS  # noqa: E402
 from genelink.recognize.neural.features import Featurizer  # noqa: E402
-from genelink.recognize.neural.recognizer import FORMAT_VERSION, PART  # noqa: E402
 from genelink.train.neural import examples  # noqa: E402
 from genelink.train.neural.export import export  # noqa: E402
 from genelink.train.neural.learner import Learner  # noqa: E402
-from genelink.train.neural.narrowing import imitate, prune  # noqa: E402
-from genelink.train.neural.network import WIDTH  # noqa: E402
-from genelink.train.neural.weights import restore_learner  # noqa: E402
 
 TEXTS = [
     "Amphiregulin (AR) binds EGFR. Blocking AR slowed the growth of the cells.",
@@ -78,32 +73,6 @@ def test_the_8_bit_scores_do_not_depend_on_the_batch(passages, run):
     for order in ([0, 1, 2, 3, 4], [4, 1], [3, 3, 2, 0]):
         together = run("network.int8.onnx", [passages[index] for index in order])
         np.testing.assert_array_equal(together, np.concatenate([alone[index] for index in order]))
-
-
-def test_pruning_that_keeps_every_unit_changes_no_score(learner, passages):
-    batch = Batch(passages)
-    reordered = prune(learner, batch, WIDTH).eval()
-    with torch.no_grad():
-        scores = [each.network(each.inputs(batch)) for each in (learner, reordered)]
-    torch.testing.assert_close(*scores, atol=1e-4, rtol=0)
-
-
-def test_a_narrow_network_learns_to_score_as_the_wide_one_does(learner, passages):
-    batch = Batch(passages)
-    wanted, narrow = learner.scores(batch), prune(learner, batch, 16)
-    before = np.abs(narrow.scores(batch) - wanted).mean()
-    imitate(narrow, learner, [list(map(examples.Example, passages))] * 80, 80, seed=0)
-    assert np.abs(narrow.scores(batch) - wanted).mean() < before / 2
-    np.testing.assert_array_equal(learner.scores(batch), wanted)
-
-
-@pytest.mark.parametrize("width", [WIDTH, 16])
-def test_a_saved_network_of_any_width_can_be_trained_further(learner, passages, tmp_path, width):
-    batch = Batch(passages)
-    saved = prune(learner, batch, width)
-    export(saved, batch, tmp_path)
-    write_manifest(tmp_path, PART, FORMAT_VERSION, [])
-    np.testing.assert_array_equal(restore_learner(tmp_path).scores(batch), saved.scores(batch))
 
 
 def test_the_crf_loss_has_the_gradient_of_the_likelihood(learner, featurizer):

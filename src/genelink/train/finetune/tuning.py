@@ -25,11 +25,11 @@ from genelink.recognize.neural import recognizer
 from genelink.recognize.neural.batch import Batch
 from genelink.recognize.neural.features import Featurizer
 from genelink.train.finetune.corpus import LabelTypes, relabel, settled_names, split
+from genelink.train.finetune.weights import restore_learner
 from genelink.train.learned.cases import count_uses
 from genelink.train.neural.examples import ncbi_examples
 from genelink.train.neural.export import export
 from genelink.train.neural.teaching import teach
-from genelink.train.neural.weights import restore_learner
 
 _RATE, _DROPOUT = 2e-3, 0.2
 _EPOCHS = range(4, 41)

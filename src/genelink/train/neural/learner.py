@@ -22,7 +22,7 @@ from genelink.train.neural.examples import SIDE_TASKS, Example
 from genelink.train.neural.network import WIDTH, Network
 
 WORD_CLASSES = 512
-BATCH_TOKENS = 4000
+_BATCH_TOKENS = 4000
 _UNKNOWN_RATE = 0.06
 _NEXT_WORD_WEIGHT, _SIDE_WEIGHT = 0.1, 0.5
 
@@ -30,24 +30,22 @@ log = logging.getLogger(__name__)
 
 
 class Learner(nn.Module):
-    def __init__(
-        self, vectors: NDArray[np.int8], word_classes: NDArray[np.int64], lstm_width: int = WIDTH
-    ) -> None:
+    def __init__(self, vectors: NDArray[np.int8], word_classes: NDArray[np.int64]) -> None:
         super().__init__()
         self.vectors, self.word_classes = vectors, word_classes
-        self.network = Network(vectors.shape[1], lstm_width)
+        self.network = Network(vectors.shape[1])
         self.side_heads = nn.ModuleDict(
             {task: nn.Linear(WIDTH, 2 * len(types) + 1) for task, types in SIDE_TASKS.items()}
         )
-        self.next_word = nn.Linear(lstm_width, WORD_CLASSES)
-        self.previous_word = nn.Linear(lstm_width, WORD_CLASSES)
+        self.next_word = nn.Linear(WIDTH, WORD_CLASSES)
+        self.previous_word = nn.Linear(WIDTH, WORD_CLASSES)
 
     def inputs(self, batch: Batch) -> dict[str, Tensor]:
         return {name: torch.from_numpy(a) for name, a in batch.inputs(self.vectors).items()}
 
     def scores(self, batch: Batch) -> NDArray[np.float32]:
         self.eval()
-        with torch.no_grad(), fast_floats():
+        with torch.no_grad(), _fast_floats():
             return np.asarray(self.network(self.inputs(batch)).float().numpy())
 
     @property
@@ -65,7 +63,7 @@ class Learner(nn.Module):
     ) -> None:
         draw = random.Random(seed)
         torch.manual_seed(seed)
-        batches = [batch for examples in epochs for batch in shuffled_batches(examples, draw)]
+        batches = [batch for examples in epochs for batch in _shuffled_batches(examples, draw)]
         optimizer = torch.optim.AdamW(
             self.parameters(), rate, betas=(0.9, 0.98), weight_decay=0.03, fused=True
         )
@@ -75,10 +73,10 @@ class Learner(nn.Module):
         for step, examples in enumerate(batches):
             for group in optimizer.param_groups:
                 group["lr"] = rate * min((step + 1) / 50, 1, 1.5 * (1 - step / len(batches)))
-            with fast_floats():
+            with _fast_floats():
                 loss = self._loss(examples, draw, predict_words)
             optimizer.zero_grad()
-            torch.autograd.backward(loss / BATCH_TOKENS)
+            torch.autograd.backward(loss / _BATCH_TOKENS)
             nn.utils.clip_grad_norm_(self.parameters(), 0.5, foreach=True)
             optimizer.step()
             if step % 250 == 0:
@@ -87,7 +85,7 @@ class Learner(nn.Module):
     def _loss(self, examples: list[Example], draw: random.Random, predict_words: bool) -> Tensor:
         batch = Batch([example.passage for example in examples])
         inputs = self.inputs(batch)
-        hide_words(inputs)
+        _hide_words(inputs)
         tokens, right, left = self.network.read(inputs)
         loss = torch.zeros(())
         if predict_words:
@@ -148,12 +146,12 @@ def _tensor(values: NDArray[Any]) -> Tensor:
     return torch.from_numpy(values.round(8)).float()
 
 
-def fast_floats() -> torch.autocast:
+def _fast_floats() -> torch.autocast:
     supported = torch.ops.mkldnn._is_mkldnn_bf16_supported()
     return torch.autocast("cpu", torch.bfloat16, enabled=supported)
 
 
-def hide_words(inputs: dict[str, Tensor]) -> None:
+def _hide_words(inputs: dict[str, Tensor]) -> None:
     """Make some words unknown throughout their passage, as new names will be."""
     chance = torch.rand(len(inputs["first_use"]), 2)[inputs["first_use"]]
     hidden = chance[:, 0] < _UNKNOWN_RATE
@@ -162,12 +160,12 @@ def hide_words(inputs: dict[str, Tensor]) -> None:
     inputs["flags"][chance[:, 1] < _UNKNOWN_RATE, :8] = 0
 
 
-def shuffled_batches(examples: Sequence[Example], draw: random.Random) -> list[list[Example]]:
+def _shuffled_batches(examples: Sequence[Example], draw: random.Random) -> list[list[Example]]:
     """Grouped by length within random pools, so that batches differ between epochs."""
     shuffled = iter(draw.sample(examples, len(examples)))
     batches = []
     while pool := list(islice(shuffled, 4000)):
-        groups = group_by_length([example.passage for example in pool], BATCH_TOKENS)
+        groups = group_by_length([example.passage for example in pool], _BATCH_TOKENS)
         batches += [[pool[index] for index in group] for group in groups]
     draw.shuffle(batches)
     return batches

@@ -23,15 +23,15 @@ def _take(rows: Tensor, index: Tensor) -> Tensor:
 class Network(nn.Module):
     """Its inputs are those of `Batch.inputs`."""
 
-    def __init__(self, vector_width: int, lstm_width: int) -> None:
+    def __init__(self, vector_width: int) -> None:
         super().__init__()
         self.hashes = nn.Embedding(HASH_BUCKETS, HASH_WIDTH)
         nn.init.normal_(self.hashes.weight, std=0.03)
         self.embed = nn.Linear(2 * vector_width + HASH_WIDTH + 8 * FLAG_BYTES, WIDTH)
         self.norm = nn.LayerNorm(WIDTH)
-        self.rightward = nn.LSTM(WIDTH, lstm_width)
-        self.leftward = nn.LSTM(WIDTH, lstm_width)
-        self.merge = nn.Linear(2 * lstm_width, WIDTH)
+        self.rightward = nn.LSTM(WIDTH, WIDTH)
+        self.leftward = nn.LSTM(WIDTH, WIDTH)
+        self.merge = nn.Linear(2 * WIDTH, WIDTH)
         self.elsewhere = nn.Linear(2 * WIDTH, WIDTH)
         self.near = nn.Linear(3 * WIDTH, WIDTH)
         self.far = nn.Linear(3 * WIDTH, WIDTH)

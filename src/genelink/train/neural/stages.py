@@ -1,11 +1,11 @@
-"""The recognizer's training stages: pretraining, a teacher a fold, the student, its narrowing."""
+"""The recognizer's training stages: pretraining, one teacher for each fold, and the student."""
 
 from __future__ import annotations
 
 import random
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 import marisa_trie
@@ -24,17 +24,14 @@ from genelink.train.neural import examples
 from genelink.train.neural.examples import Example
 from genelink.train.neural.export import export
 from genelink.train.neural.learner import Learner
-from genelink.train.neural.narrowing import imitate, prune
 from genelink.train.neural.plain_words import save_plain_words
 from genelink.train.neural.renaming import Renamer, sentences_of
 from genelink.train.neural.teaching import as_sentences, teach
-from genelink.train.neural.weights import restore_learner
 
 _PRETRAINING_ABSTRACTS = 40_000
 _TAUGHT_ABSTRACTS, _TAUGHT_PARAGRAPHS = 42_000, 15_000
 _PLAIN_WORD_ABSTRACTS = 30_000
 _EPOCHS = 10
-_NARROWING_EPOCHS, _POOL_TEXTS = 3, 4000
 CORPORA = (*corpora.NCBI_CORPORA, "bc2gm", "drugprot", "jnlpba", "bioid", "machine", "text")
 
 
@@ -78,37 +75,6 @@ class Trainer:
         learner.fit(epochs, rate=3e-3, dropout=0.2, seed=self._seed)
         self._save(learner, gold, out)
         self.add_plain_words(out)
-
-    def narrow(self, student: Path, out: Path) -> None:
-        """The shipped network: the student with narrower LSTMs, taught on all the text."""
-        wide, gold = restore_learner(student), self._gold_examples(None)
-        texts = chain(unlabelled.abstracts(self._data), unlabelled.paragraphs(self._data))
-        documents = corpora.unseen(self._data, texts)
-        plain_words = student / "plain_words.npy"
-        skipping = self._featurizer
-        if plain_words.exists():
-            skipping = Featurizer(self._words, self._table, np.load(plain_words))
-            shutil.copy(plain_words, out)
-        pools = []
-        for _ in range(_NARROWING_EPOCHS):
-            drawn = self._draw.sample(documents, len(documents))
-            pools += [drawn[at : at + _POOL_TEXTS] for at in range(0, len(drawn), _POOL_TEXTS)]
-        narrow = prune(wide, _typical(gold))
-        lessons = (self._as_read(pool, skipping, gold) for pool in pools)
-        imitate(narrow, wide, lessons, len(pools), self._seed)
-        self._save(narrow, gold, out)
-
-    def _as_read(
-        self, pool: list[Document], skipping: Featurizer, gold: list[Example]
-    ) -> list[Example]:
-        """Most texts without their plain sentences, a tenth whole, and a tenth in sentences."""
-        tenth = len(pool) // 10
-        sentences = [s for document in pool[tenth : 2 * tenth] for s in sentences_of(document)]
-        return [
-            *examples.unlabelled_examples(skipping, pool[2 * tenth :]),
-            *examples.unlabelled_examples(self._featurizer, pool[:tenth] + sentences),
-            *self._draw.sample(gold, len(gold) // 25),
-        ]
 
     def add_plain_words(self, folder: Path) -> None:
         abstracts = self._sample(unlabelled.abstracts(self._data), _PLAIN_WORD_ABSTRACTS)
@@ -180,14 +146,16 @@ class Trainer:
             yield examples.ncbi_examples(self._featurizer, renamed[1::2] + sentences, "renamed")
 
     def _save(self, learner: Learner, sample: list[Example], out: Path) -> None:
-        export(learner, _typical(sample), out)
+        export(
+            learner,
+            Batch(
+                [example.passage for example in sample[:: len(sample) // 100 + 1] + sample[-20:]]
+            ),
+            out,
+        )
         shutil.copyfile(self._vocabulary / "vocabulary.marisa", out / "vocabulary.marisa")
         self._seal(out)
 
     def _seal(self, out: Path) -> None:
         sources = credits.sources(self._data, *CORPORA)
         write_manifest(out, PART, FORMAT_VERSION, sources, seed=self._seed)
-
-
-def _typical(sample: Sequence[Example]) -> Batch:
-    return Batch([e.passage for e in (*sample[:: len(sample) // 100 + 1], *sample[-20:])])

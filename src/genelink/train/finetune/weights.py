@@ -1,4 +1,4 @@
-"""Reads a saved network back into PyTorch, so that the bundle needs no second copy of it."""
+"""Reads a shipped network back into PyTorch, so that the bundle needs no second copy of it."""
 
 from __future__ import annotations
 
@@ -19,17 +19,16 @@ _GATE_ORDER = [0, 2, 3, 1]
 
 
 def restore_learner(folder: Path) -> Learner:
-    """The heads that aren't shipped start afresh, and nothing uses them afterwards."""
+    """The heads that aren't shipped start afresh, and fine-tuning never uses them."""
     read_manifest(folder, PART, FORMAT_VERSION)
     vectors = np.load(folder / "vectors.npy")
+    learner = Learner(vectors, np.zeros(len(vectors), np.int64))
     graph = onnx.load(folder / "network.onnx").graph
     stored = {t.name: torch.tensor(onnx.numpy_helper.to_array(t)) for t in graph.initializer}
     state = {name.removeprefix("network."): value for name, value in stored.items()}
     state["transitions"] = torch.tensor(np.load(folder / "transitions.npy"))
     operands = {node.name: node.input for node in graph.node}
     try:
-        lstm_width = state["merge.weight"].shape[1] // 2
-        learner = Learner(vectors, np.zeros(len(vectors), np.int64), lstm_width)
         for name, module in learner.network.named_children():
             if isinstance(module, nn.LSTM):
                 inputs, recurrent, biases = (
