@@ -80,10 +80,16 @@ def compare(comparison):
         "CPU share",
         "Mentions",
     )
+    runs = {system: [] for system in comparison.sizes}
+    # A shared machine's speed drifts, so genelink runs before, between and after the two Gildas.
+    first = (GENELINK, GILDA, GENELINK, LEAN_GILDA, GENELINK)
+    for system in (*first, *(system for system in runs if system not in first)):
+        runs[system].append(comparison.run(system))
     results = {}
-    for system in comparison.sizes:
+    for system, own in runs.items():
         start = comparison.first_answer(system)
-        result = results[system] = comparison.run(system)
+        result = results[system] = sorted(own, key=lambda run: run["rate"])[len(own) // 2]
+        result["rates"] = [run["rate"] for run in own]
         del result["workers"]
         working = result["seconds"] - start
         result["first_answer"] = start
@@ -134,7 +140,10 @@ def print_ratios(results, two):
         f"Projection: {_PUBMED_RECORDS:,} such abstracts on these two cores",
         f"{_PUBMED_RECORDS / two['rate'] / 3600:.1f} hours",
     )
-    print("\nA CPU share well under 100% means that other work had the cores: run it again.")
+    print(
+        f"\ngenelink's three runs: {', '.join(f'{rate:.0f}' for rate in ours['rates'])} a second."
+    )
+    print("A CPU share well under 100% means that other work had the cores: run it again.")
 
 
 def main():

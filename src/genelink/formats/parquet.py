@@ -18,6 +18,7 @@ from genelink.formats.tables.rows import as_text, of_parquet
 
 with needs_extra("parquet", "Parquet"):
     import pyarrow as pa
+    import pyarrow.json as pj
     import pyarrow.parquet as pq
 
 METADATA_KEY = b"genelink"
@@ -60,14 +61,15 @@ def writer(
     def pack() -> None:
         """As Python's objects, a group's mentions would take many times their size in Arrow."""
         try:
-            packed.append(pa.RecordBatch.from_pylist(rows, layout))
+            packed.append(_as_table(rows, layout))
         except UnicodeEncodeError:
-            packed.append(pa.RecordBatch.from_pylist(_encodable(rows), layout))
+            packed.append(_as_table(_encodable(rows), layout))
         rows.clear()
 
     def flush() -> None:
-        pack()
-        file.write_table(pa.Table.from_batches(packed))
+        if rows:
+            pack()
+        file.write_table(pa.concat_tables(packed))
         packed.clear()
 
     def write(document: Document) -> None:
@@ -84,6 +86,16 @@ def writer(
         yield write
         if rows or packed:
             flush()
+
+
+def _as_table(rows: list[dict[str, Any]], layout: pa.Schema) -> pa.Table:
+    """By way of JSON: given Python's objects, Arrow imports pandas, which takes 50 MB."""
+    lines = "\n".join(json.dumps(row, ensure_ascii=False) for row in rows).encode()
+    return pj.read_json(
+        pa.BufferReader(lines),
+        pj.ReadOptions(use_threads=False, block_size=len(lines) + 1),
+        pj.ParseOptions(explicit_schema=layout, unexpected_field_behavior="ignore"),
+    )
 
 
 def _as_row(document: Document, facts: GeneFacts) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 
 from genelink.ragged import Array, Ints, bounds_of, distinct, ranges
 
-MAX_SPELLINGS, MAX_BYTES = 340_000, 24_000_000
+MAX_SPELLINGS, MAX_BYTES = 300_000, 20_000_000
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio
 
 

@@ -17,7 +17,7 @@ from genelink.link.learned.variants import Rewrite, prefix_taxon, variants
 from genelink.text.enumerations import expand_enumeration
 
 MAX_NAME_LENGTH = 200
-_CACHED_NAMES = 30_000
+_CACHED_NAMES = 25_000
 _NUMBER_LIST = re.compile(r"\d/\d")
 _FAMILY, _CELL_LINE = KeyFlag.FAMILY.value, KeyFlag.CELL_LINE.value
 

@@ -51,7 +51,7 @@ class Groups:
     def __init__(self, table: GeneTable, usage: Usage) -> None:
         self._table = table
         self._usage = usage
-        self.numbered = lru_cache(maxsize=30_000)(self._describe)
+        self.numbered = lru_cache(maxsize=20_000)(self._describe)
 
     def _describe(self, number: int) -> Group:
         table = self._table

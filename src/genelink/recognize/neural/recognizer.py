@@ -24,7 +24,7 @@ from genelink.recognize.neural.symbols import add_unseen_symbols
 from genelink.text.parsed import ParsedText
 
 PART, FORMAT_VERSION = "neural", 1
-_BATCH_TOKENS = 2000  # Larger batches fall out of the processor's cache.
+_BATCH_TOKENS = 1200  # Larger batches fall out of the processor's cache.
 _DECODED_PASSAGES = 300
 
 

@@ -13,16 +13,16 @@ from typing import Any
 import numpy as np
 import onnx
 import onnxruntime
+from numpy.typing import NDArray
 from onnx import helper, numpy_helper
-
-from genelink.ragged import Array
-from genelink.recognize.neural.tokens import HASHED_FEATURES
 
 _WEIGHT_LIMIT = 63  # Processors without VNNI overflow on full 8-bit weights.
 _HEADROOM = 1.1
 _SATURATED = 30.0
 _PINS = 2
 _EXTENSIONS = "com.microsoft"
+
+Array = NDArray[Any]
 
 
 def quantize(model: onnx.ModelProto, sample: Mapping[str, Array]) -> onnx.ModelProto:
@@ -31,15 +31,10 @@ def quantize(model: onnx.ModelProto, sample: Mapping[str, Array]) -> onnx.ModelP
     for node in model.graph.node:
         rewriter.rewrite(node)
     graph = model.graph
-    nodes: list[onnx.NodeProto] = []
-    used = {output.name for output in graph.output}
-    for node in reversed(rewriter.nodes):
-        if used.intersection(node.output):
-            nodes.insert(0, node)
-            used.update(filter(None, node.input))
+    used = {name for node in rewriter.nodes for name in node.input}
     arrays = [numpy_helper.from_array(a, n) for n, a in rewriter.arrays.items() if n in used]
     return helper.make_model(
-        helper.make_graph(nodes, graph.name, graph.input, graph.output, arrays),
+        helper.make_graph(rewriter.nodes, graph.name, graph.input, graph.output, arrays),
         opset_imports=[*model.opset_import, helper.make_opsetid(_EXTENSIONS, 1)],
         ir_version=model.ir_version,
     )
@@ -67,16 +62,14 @@ class _Rewriter:
         self.arrays = {a.name: numpy_helper.to_array(a) for a in model.graph.initializer}
         self.nodes: list[onnx.NodeProto] = []
         self._ranges = ranges
-        self._makers = {name: node for node in model.graph.node for name in node.output}
-        self._pinned: dict[str, str] = {}
 
     def rewrite(self, node: onnx.NodeProto) -> None:
         if node.op_type == "Gemm":
             self._dense(node)
         elif node.op_type == "LSTM":
             self._lstm(node)
-        elif node.op_type == "ReduceSum":
-            self._embedding_sum(node)
+        elif node.op_type == "Gather" and node.input[0] in self.arrays:
+            self._embedding(node)
         else:
             self.nodes.append(node)
 
@@ -91,15 +84,11 @@ class _Rewriter:
         self.nodes.append(helper.make_node(op, names, [output], **attributes))
         return output
 
-    def _embedding_sum(self, node: onnx.NodeProto) -> None:
-        """A product with stacked identity matrices adds up each token's rows, and is fastest."""
-        name, indexes = self._makers[node.input[0]].input
-        table = self.arrays[name]
-        scale, zero = np.float32(np.abs(table).max() / 127), np.uint8(128)
-        rows = self._add("Gather", (np.round(table / scale) + zero).astype(np.uint8), indexes)
-        adder = np.tile(np.eye(table.shape[1], dtype=np.int8), (HASHED_FEATURES, 1))
-        inputs = self._add("Flatten", rows), adder, scale, np.float32(1), zero
-        self._add("MatMulIntegerToFloat", *inputs, output=node.output[0], domain=_EXTENSIONS)
+    def _embedding(self, node: onnx.NodeProto) -> None:
+        table = self.arrays[node.input[0]]
+        scale = np.float32(np.abs(table).max() / 127)
+        rows = self._add("Gather", np.round(table / scale).astype(np.int8), node.input[1])
+        self._add("DequantizeLinear", rows, scale, output=node.output[0])
 
     def _dense(self, node: onnx.NodeProto) -> None:
         values, weights, bias = node.input
@@ -107,38 +96,18 @@ class _Rewriter:
         scale = np.float32((high - low) / 255)
         zero = np.uint8(round(-low / scale))
         small, scales = _by_column(self.arrays[weights].T)
-        bytes_ = self._as_bytes(values, scale, zero)
+        bytes_ = self._add("QuantizeLinear", values, scale, zero)
         inputs = bytes_, small, scale, scales, zero, "", bias
         self._add("MatMulIntegerToFloat", *inputs, output=node.output[0], domain=_EXTENSIONS)
 
-    def _as_bytes(self, values: str, scale: np.float32, zero: np.uint8) -> str:
-        """Quantize ahead of the steps that only move or scale values: bytes move faster."""
-        node = self._makers.get(values, onnx.NodeProto())
-        if node.op_type in ("Concat", "Flatten", "Gather"):
-            moved = len(node.input) if node.op_type == "Concat" else 1
-            inputs = [self._as_bytes(name, scale, zero) for name in node.input[:moved]]
-            attributes = {a.name: helper.get_attribute_value(a) for a in node.attribute}
-            return self._add(node.op_type, *inputs, *node.input[moved:], **attributes)
-        if node.op_type in ("Div", "Mul") and self._makers[node.input[1]].op_type == "Constant":
-            factor = numpy_helper.to_array(self._makers[node.input[1]].attribute[0].t)
-            scale = np.float32(scale * factor if node.op_type == "Div" else scale / factor)
-            return self._as_bytes(node.input[0], scale, zero)
-        return self._add("QuantizeLinear", values, scale, zero)
-
-    def _with_pins(self, values: str) -> str:
-        """An LSTM's input. The tokens get their pins once, before each direction orders them."""
-        tokens, order = self._makers[values].input
-        if tokens not in self._pinned:
-            bounds = np.array(self._ranges[values], np.float32)
-            shape = self._add("Concat", self._add("Shape", tokens, end=1), [_PINS], axis=0)
-            parts = self._add("Clip", tokens, *bounds), self._add("Expand", bounds, shape)
-            self._pinned[tokens] = self._add("Concat", *parts, axis=1)
-        return self._add("Gather", self._pinned[tokens], order)
-
     def _lstm(self, node: onnx.NodeProto) -> None:
-        pinned = self._with_pins(node.input[0])
+        values = node.input[0]
         weights, recurrent, bias = (self.arrays[name] for name in node.input[1:4])
         width = recurrent.shape[2]
+        bounds = np.array(self._ranges[values], np.float32)
+        steps_and_lanes = self._add("Shape", values, end=2)
+        pins = self._add("Expand", bounds, self._add("Concat", steps_and_lanes, [_PINS], axis=0))
+        pinned = self._add("Concat", self._add("Clip", values, *bounds), pins, axis=2)
 
         def widened(matrix: Array) -> tuple[Array, Array]:
             by_gate = np.pad(matrix.reshape(4, width, -1), ((0, 0), (0, _PINS), (0, _PINS)))
@@ -149,7 +118,7 @@ class _Rewriter:
         biases[:3, width:] = np.array([[-_SATURATED], [_SATURATED], [_SATURATED]])
         first_state = np.zeros((1, 1, width + _PINS), np.float32)
         first_state[..., width:] = _SATURATED, -_SATURATED
-        lanes = self._add("Shape", pinned, start=1, end=2)
+        lanes = self._add("Shape", values, start=1, end=2)
         cells = self._add("Expand", first_state, self._add("Concat", lanes, [1], axis=0))
         (small, scales), (small_recurrent, recurrent_scales) = widened(weights), widened(recurrent)
         zeros = np.zeros(scales.shape, np.int8)
