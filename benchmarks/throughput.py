@@ -140,9 +140,7 @@ def print_ratios(results, two):
         f"Projection: {_PUBMED_RECORDS:,} such abstracts on these two cores",
         f"{_PUBMED_RECORDS / two['rate'] / 3600:.1f} hours",
     )
-    print(
-        f"\ngenelink's three runs: {', '.join(f'{rate:.0f}' for rate in ours['rates'])} a second."
-    )
+    print(f"\ngenelink's runs: {', '.join(f'{rate:.0f}' for rate in ours['rates'])} a second.")
     print("A CPU share well under 100% means that other work had the cores: run it again.")
 
 
