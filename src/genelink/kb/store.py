@@ -104,12 +104,8 @@ class GeneTable:
 
     def lead_name_number(self, row: int) -> int:
         """The number of a gene's full name or, if it has none, of its symbol."""
-        for number in range(self.first_names[row], len(self.name_rows)):
-            if self.name_rows[number] != row:
-                break
-            if self.name_kinds[number] & _FULL_NAME:
-                return number
-        return self.first_names[row]
+        numbers = self._name_numbers(row)
+        return next((n for n in numbers if self.name_kinds[n] & _FULL_NAME), numbers.start)
 
     def location(self, row: int) -> str:
         """The map location, such as "17p13.1", or else the chromosome, or ""."""
@@ -203,9 +199,7 @@ class GeneTable:
 
     def species(self, key: str) -> int | None:
         """The taxon of an organism's name, whether or not the table has its genes."""
-        if (key_id := self.keys.get(key)) is None:
-            return None
-        at = _position(self._species_keys, key_id)
+        at = _position(self._species_keys, self.keys.get(key))
         return None if at is None else self._species_taxa[at]
 
     def species_form(self, key: str) -> SpeciesForm | None:

@@ -19,7 +19,7 @@ from genelink.kb.bm25 import Bm25Index
 from genelink.kb.species import HUMAN
 from genelink.kb.store import GeneTable
 from genelink.link.cosine.terms import index_terms
-from genelink.ragged import Array
+from genelink.ragged import Array, bounds_of
 from genelink.text.keys import name_key
 
 _MAX_TIES = 12
@@ -47,7 +47,7 @@ class SynonymIndex:
         # The index ranks short documents first, and in that order its arrays compress best.
         documents = sorted(genes, key=len)
         ids = [gene_id for document in documents for gene_id in sorted(genes[document])]
-        starts = np.cumsum([0, *(len(genes[document]) for document in documents)])
+        starts = bounds_of([len(genes[document]) for document in documents])
         return cls(Bm25Index.build(documents), starts, np.array(ids, np.int64))
 
     @classmethod

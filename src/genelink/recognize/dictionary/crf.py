@@ -11,7 +11,7 @@ import numpy as np
 
 from genelink.cache import TextCache
 from genelink.kb.arrays import load_array
-from genelink.ragged import Array
+from genelink.ragged import Array, bounds_of
 from genelink.recognize.dictionary.features import (
     WINDOW,
     WordClasses,
@@ -54,7 +54,7 @@ class Crf:
     def beliefs(self, sentences: Sequence[Sentence]) -> list[Beliefs]:
         lengths = [len(sentence.words) for sentence in sentences]
         owners = np.repeat(np.arange(len(sentences)), lengths)
-        starts = np.cumsum([0, *lengths[:-1]])
+        starts = bounds_of(lengths)[:-1]
         chains = Chains(self._scores(sentences, owners), self._transitions, starts)
         # Rounding hides the last bits, in which the sums may depend on the batch.
         in_name = np.split((1 - chains.marginals[:, OUTSIDE]).round(4), starts[1:])
@@ -81,4 +81,4 @@ class Crf:
     def _sums(self, groups: list[list[str]]) -> Array:
         """The tags' scores for each group of attributes. No group is empty."""
         values = self._weights.values[self._weights.find(chain.from_iterable(groups))]
-        return np.add.reduceat(values, np.cumsum([0, *map(len, groups[:-1])]))
+        return np.add.reduceat(values, bounds_of(list(map(len, groups)))[:-1])

@@ -16,7 +16,7 @@ from genelink.link.learned.cues import TOPIC_BUCKETS, CueScanner, Scan
 from genelink.link.learned.species import WordModel
 from genelink.link.learned.species_words import CueKind
 from genelink.pipeline import batches
-from genelink.ragged import Ints
+from genelink.ragged import Ints, bounds_of
 from genelink.text.keys import name_key
 from genelink.text.parsed import ParsedText
 
@@ -76,5 +76,5 @@ def word_matrix(texts: Sequence[Ints]) -> csr_matrix:
     """Each text's word hashes, scaled as `WordModel` scales them."""
     sizes = np.array([len(topics) for topics in texts])
     columns = np.concatenate(texts)
-    rows = np.repeat(sizes.clip(1) ** -0.5, sizes), columns, np.append(0, sizes.cumsum())
+    rows = np.repeat(sizes.clip(1) ** -0.5, sizes), columns, bounds_of(sizes)
     return csr_matrix(rows, shape=(len(texts), TOPIC_BUCKETS), dtype=np.float32)

@@ -22,7 +22,7 @@ from genelink.kb.species import HUMAN, STRAINS
 from genelink.kb.store import GeneTable
 from genelink.link.profiles import description, human_ortholog, profile_terms
 from genelink.manifest import Source, checksum
-from genelink.ragged import Array
+from genelink.ragged import Array, bounds_of
 from genelink.text.tokens import WORD
 from genelink.train import credits
 from genelink.train.profiles import texts as corpus
@@ -84,7 +84,7 @@ class _Vectorizer:
         """Each text's term frequencies and its counts of unambiguous mentions."""
         packed = [b"".join(map(self._chunks.__getitem__, text.split())) for text in texts]
         columns = np.frombuffer(bytearray().join(packed), np.int32)
-        starts = np.cumsum([0, *map(len, packed)]) // columns.itemsize
+        starts = bounds_of(list(map(len, packed))) // columns.itemsize
         shape = len(packed), MAX_VOCABULARY + len(self._table)
         counts = sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), shape)
         counts.sum_duplicates()
@@ -185,7 +185,7 @@ def _batches(items: Iterator[tuple[Document, bool]]) -> Iterator[list[tuple[Docu
 
 def _matrix(lists: list[list[int]], width: int) -> sparse.csr_array:
     columns = np.fromiter(chain.from_iterable(lists), np.int32)
-    starts = np.cumsum([0, *map(len, lists)])
+    starts = bounds_of(list(map(len, lists)))
     return sparse.csr_array(
         (np.ones(len(columns), np.float32), columns, starts), (len(lists), width)
     )
