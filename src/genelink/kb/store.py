@@ -104,8 +104,10 @@ class GeneTable:
 
     def lead_name_number(self, row: int) -> int:
         """The number of a gene's full name or, if it has none, of its symbol."""
-        numbers = self._name_numbers(row)
-        return next((n for n in numbers if self.name_kinds[n] & _FULL_NAME), numbers.start)
+        for number in self._name_numbers(row):
+            if self.name_kinds[number] & _FULL_NAME:
+                return number
+        return self.first_names[row]
 
     def location(self, row: int) -> str:
         """The map location, such as "17p13.1", or else the chromosome, or ""."""
@@ -237,11 +239,11 @@ class GeneTable:
         model = MODEL_SPECIES.get(taxon)
         return f"{model.aliases[0] if model else self.taxon_name(taxon)} ({taxon})"
 
-    def _name_numbers(self, row: int) -> range:
-        start = end = self.first_names[row]
-        while end < len(self.name_rows) and self.name_rows[end] == row:
-            end += 1
-        return range(start, end)
+    def _name_numbers(self, row: int) -> Iterator[int]:
+        for number in range(self.first_names[row], len(self.name_rows)):
+            if self.name_rows[number] != row:
+                return
+            yield number
 
     def _entries(self, numbers: Iterable[int]) -> list[NameEntry]:
         return [NameEntry(self.name_rows[n], self.name(n), self.name_kinds[n]) for n in numbers]

@@ -10,6 +10,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count, islice
+from operator import itemgetter
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -19,6 +20,7 @@ from genelink.ragged import Array, Ints, bounds_of, distinct, ranges
 
 MAX_SPELLINGS, MAX_BYTES = 300_000, 20_000_000
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio
+_UNKNOWN = np.iinfo(np.int32).min
 
 
 class Spellings:
@@ -27,7 +29,8 @@ class Spellings:
     def __init__(self) -> None:
         self.lock = threading.RLock()
         self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        self._strings: list[str] = []
+        self._strings = np.zeros(0, object)
+        self._listed = 0
         self.stored_bytes = 0
         """Roughly what grows with the strings' lengths: their characters and lists of facts."""
 
@@ -39,15 +42,20 @@ class Spellings:
         return len(self) > MAX_SPELLINGS or self.stored_bytes > MAX_BYTES
 
     def numbers(self, strings: Iterable[str]) -> Ints:
-        with self.lock:
-            return np.fromiter(map(self._numbers.__getitem__, strings), np.int64)
+        if not (listed := tuple(strings)):
+            return np.zeros(0, np.int64)
+        with self.lock:  # In so tight a loop, the look-ups wait for memory together.
+            return np.array(itemgetter(*listed)(self._numbers), np.int64, ndmin=1)
 
     def strings(self, numbers: Ints) -> list[str]:
         with self.lock:
-            new = list(islice(reversed(self._numbers), len(self) - len(self._strings)))
-            self._strings += reversed(new)
-            self.stored_bytes += sum(map(len, new))
-        return list(map(self._strings.__getitem__, numbers.tolist()))
+            if new := list(islice(reversed(self._numbers), len(self) - self._listed)):
+                self._strings = _with_room(self._strings, len(self))
+                self._strings[self._listed : len(self)] = new[::-1]
+                self._listed = len(self)
+                self.stored_bytes += sum(map(len, new))
+            strings: list[str] = self._strings.take(numbers).tolist()
+        return strings
 
 
 _current = Spellings()
@@ -61,11 +69,13 @@ def current_spellings() -> Spellings:
     return _current
 
 
-def _with_room(array: Array, length: int) -> Array:
+def _with_room(array: Array, length: int, filler: int = 0) -> Array:
     if length <= len(array):
         return array
     longer = np.zeros((length * 3 // 2, *array.shape[1:]), array.dtype)
     longer[: len(array)] = array
+    if filler:  # Zeros take no memory until they are written to.
+        longer[len(array) :] = filler
     return longer
 
 
@@ -74,23 +84,22 @@ class Facts:
 
     def __init__(self, describe: Callable[[Spellings, list[str]], ArrayLike], width: int) -> None:
         self._describe = describe
-        self._empty = np.zeros((0, 1 + width), np.int32)  # Column 0 is set once a row is filled.
+        self._empty = np.zeros((0, width), np.int32)
         self._rows: WeakKeyDictionary[Spellings, Array] = WeakKeyDictionary()
 
     def of(self, spellings: Spellings, numbers: Ints) -> Array:
         """A column of the result for each number."""
         with spellings.lock:
-            rows = _with_room(self._rows.get(spellings, self._empty), len(spellings))
+            rows = _with_room(self._rows.get(spellings, self._empty), len(spellings), _UNKNOWN)
             self._rows[spellings] = rows
             found = rows.take(numbers, axis=0)
-            if len(places := (found[:, 0] == 0).nonzero()[0]):
+            if len(places := (found[:, 0] == _UNKNOWN).nonzero()[0]):
                 missing = numbers[places]
                 new = distinct(missing)
                 described = self._describe(spellings, spellings.strings(new))
-                rows[new, 1:] = np.reshape(described, (len(new), -1))
-                rows[new, 0] = 1
+                rows[new] = np.reshape(described, (len(new), -1))
                 found[places] = rows.take(missing, axis=0)
-        return found.T[1:]
+        return found.T
 
 
 class FactLists:
@@ -139,7 +148,10 @@ class PairFacts:
             slots = self._slots[spellings]
             found = slots.take(places, axis=0)
             if len(new := (found[:, 0] != pairs).nonzero()[0]):
-                strings = spellings.strings(firsts[new]), spellings.strings(seconds[new])
-                found[new, 0], found[new, 1] = pairs[new], self._describe(spellings, *strings)
+                missing = pairs[new]
+                each = distinct(missing)
+                strings = spellings.strings((each >> 32) - 1), spellings.strings(each & 0xFFFFFFFF)
+                described = np.asarray(self._describe(spellings, *strings))
+                found[new, 0], found[new, 1] = missing, described[each.searchsorted(missing)]
                 slots[places[new]] = found[new]
         return found[:, 1]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import string
-from operator import methodcaller
+from operator import itemgetter, methodcaller
 from struct import Struct
 from zlib import crc32
 
@@ -31,6 +31,7 @@ IDS = slice(5, 7 + HASHED_FEATURES)
 WORD_VECTOR = IDS.start + 1
 
 _ROW = Struct(f"{IDS.stop}I")
+_affixes = itemgetter(*map(slice, (None, 2, 3, 5)), *(slice(-size, None) for size in (2, 3, 5)))
 _AFFIX_SEEDS = [crc32(kind.encode()) for kind in "wpppsss"]  # the word, prefixes and suffixes
 _encode = methodcaller("encode", "utf-8", "surrogatepass")
 _NEVER_FIRST = frozenset(
@@ -85,8 +86,9 @@ class TokenRows(FactLists):
         """Its key, its vector, and checksums of its spelling, its affixes and its shape."""
         form = token_form(token)
         lower = form.lower()
-        parts = lower, lower[:2], lower[:3], lower[:5], lower[-2:], lower[-3:], lower[-5:]
-        hashes = [*map(crc32, map(_encode, parts), _AFFIX_SEEDS), _shape_hashes(token)[0]]
+        # ASCII can be cut after it is encoded, which is quicker.
+        parts = _affixes(lower.encode()) if lower.isascii() else map(_encode, _affixes(lower))
+        hashes = [*map(crc32, parts, _AFFIX_SEEDS), _shape_hashes(token)[0]]
         return name_key(token), self._vector_id(form), hashes
 
     def _vector_id(self, form: str) -> int:
