@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 from genelink.document import Candidate, Document, Gene, Mention, Span
 from genelink.errors import InputError, UsageError
 from genelink.link import Linker
+from genelink.memory import reuse_freed_memory, without_garbage_collection
 from genelink.recognize import Recognizer
 from genelink.text.keys import name_key
 from genelink.text.parsed import ParsedText
@@ -22,18 +21,6 @@ _BATCH_DOCUMENTS = 1024
 _GENE_LABELS = frozenset(
     "protein geneorgeneproduct geneorprotein geneprotein ggp geney genen".split()
 )
-
-
-@contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """Batches make no cycles, and collections that walk the caches would add a fifth."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 class Pipeline:
@@ -52,6 +39,7 @@ class Pipeline:
         """The versions and options that determine the answers."""
         self.keep_spans = keep_spans
         """Whether to link the mentions that documents come with, instead of finding any."""
+        reuse_freed_memory()
 
     def annotate(self, text: str | Document) -> Document:
         """Find and link the genes of one text."""
@@ -79,7 +67,7 @@ class Pipeline:
         spans = [found.get((m.start, m.end), Span(m.start, m.end)) for m in document.mentions]
         return self.linker.explain(text, spans)
 
-    @_without_garbage_collection()
+    @without_garbage_collection()
     def _annotate_batch(self, documents: list[Document]) -> list[Document]:
         texts = [ParsedText(document.text) for document in documents]
         if self.keep_spans:

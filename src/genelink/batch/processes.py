@@ -13,6 +13,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+from genelink.memory import collect_garbage_rarely
+
 # A forked child would inherit the locks of this process's threads.
 CONTEXT = multiprocessing.get_context("spawn")
 _ENVIRONMENT = {
@@ -66,5 +68,6 @@ def _start_worker(setup: Callable[[], None] | None) -> None:
 
     threading.Thread(target=exit_with_parent, daemon=True).start()
     sys.meta_path.insert(0, _WithoutPandas())
+    collect_garbage_rarely()
     if setup:
         setup()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import signal
 import sys
@@ -15,6 +14,7 @@ from genelink.cli import annotate, evaluate, kb, link, serve, train
 from genelink.cli.messages import FAILED, WRONG_USAGE, tell
 from genelink.errors import GenelinkError, UsageError
 from genelink.manifest import bundle_version
+from genelink.memory import collect_garbage_rarely
 
 app = typer.Typer(
     name="genelink",
@@ -72,7 +72,7 @@ def main() -> None:
     sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115
     # Leaving by an exception removes the unfinished output, which the default handler would not.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    gc.set_threshold(50_000)  # The caches are most of the objects, and hold no garbage.
+    collect_garbage_rarely()
     try:
         app(prog_name="genelink")
     except GenelinkError as error:
