@@ -47,11 +47,8 @@ class Definitions:
             if span and short[1] in ending_at:
                 self._by_long.setdefault(keys[1], found)
 
-    def of(self, name: str, offset: int) -> Definition | None:
-        """For a short form, the last definition before it, or else the first in the text."""
-        if not self._by_short:
-            return None
-        key = spelling(name)
+    def of(self, key: str, offset: int) -> Definition | None:
+        """By a name's `spelling`: for a short form, the last one before it, or else the first."""
         if definitions := self._by_short.get(key):
             earlier = bisect_right(definitions, offset, key=lambda pair: pair[0])
             return definitions[max(earlier - 1, 0)][1]

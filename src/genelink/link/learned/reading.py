@@ -193,9 +193,10 @@ class Reading:
             parts = finder.look_up(whole).parts
             cues: Sequence[tuple[Cue | None, bool]] = self._attached_cues(span) if self.cues else ()
             for place, name in enumerate(parts or (whole,)):
-                if definition := definitions.of(name, span.start):
-                    name = definition.short_form
-                uses = found.setdefault((spelling(name), definition), [])
+                key = spelling(name)
+                if definition := definitions.of(key, span.start):
+                    name, key = definition.short_form, ""  # The definition tells it apart.
+                uses = found.setdefault((key, definition), [])
                 for cue, is_qualified in cues or ((None, False),):
                     uses.append(_Use(index, place, name, bool(parts), cue, is_qualified))
         senses: list[Sense] = []

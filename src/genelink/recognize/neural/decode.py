@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genelink.document import MentionType, Span
-from genelink.ragged import Ints, bounds_of, ranges
 from genelink.recognize import Guideline
 from genelink.recognize.neural.batch import Batch
 from genelink.recognize.neural.crf import OUTSIDE, Chains, tag_count
@@ -24,16 +23,7 @@ TAGS: dict[Guideline, slice] = {
 _FLOOR = 0.02
 _LEAST_SCORE = {"ncbi": 0.25, "bc2gm": 0.5}
 _FIRM_SCORE = 0.5
-_HOPELESS_LEAD = 3.5
 _DIGITS = 4  # Rounding hides the last bits, in which the sums may depend on the batch.
-
-
-def _hopeful_sentences(scores: NDArray[Any], starts: Ints) -> tuple[Ints, Ints]:
-    """The tokens and new starts of the sentences in which `outside` doesn't lead everywhere."""
-    close = np.ascontiguousarray(scores[:, 1:].T).max(0) > scores[:, 0] - _HOPELESS_LEAD
-    hopeful = np.logical_or.reduceat(close, starts)
-    lengths = (np.append(starts[1:], len(scores)) - starts)[hopeful]
-    return ranges(starts[hopeful], lengths), bounds_of(lengths)[:-1]
 
 
 def decode(
@@ -41,10 +31,7 @@ def decode(
 ) -> list[list[Span]]:
     """Each passage's likeliest spans that don't overlap."""
     spans: list[list[Span]] = [[] for _ in batch.passages]
-    rows, starts = _hopeful_sentences(scores[:, TAGS[guideline]], batch.tokens.sentence_starts)
-    if not len(rows):
-        return spans
-    scores = scores.take(rows, axis=0)
+    starts = batch.tokens.sentence_starts
 
     def chains(tags: slice) -> Chains:
         return Chains(scores[:, tags], transitions[tags, tags], starts)
@@ -54,16 +41,17 @@ def decode(
     kept = _without_overlaps(chosen, _LEAST_SCORE[guideline])
     if not kept:
         return spans
-    firsts, lasts, span_scores = map(list, zip(*kept, strict=True))
+    firsts, lasts, span_scores = map(np.array, zip(*kept, strict=True))
     by_type = typed.marginals[lasts, 1:].reshape(len(kept), 2, -1).sum(2)
     columns = (
-        batch.offsets.searchsorted(rows[firsts], side="right") - 1,
-        batch.tokens.starts[rows[firsts]],
-        batch.tokens.ends[rows[lasts]],
+        span_scores,
+        batch.offsets.searchsorted(firsts, side="right") - 1,
+        batch.tokens.starts[firsts],
+        batch.tokens.ends[lasts],
         (by_type[:, FAMILY] / np.maximum(by_type.sum(1), 1e-12)).round(_DIGITS),
     )
     for score, lane, start, end, family_share in zip(
-        span_scores, *(column.tolist() for column in columns), strict=True
+        *(column.tolist() for column in columns), strict=True
     ):
         kind: MentionType = "FamilyName" if family_share > 0.5 else "Gene"
         spans[lane].append(Span(start, end, kind, score, score < _FIRM_SCORE, family_share))
