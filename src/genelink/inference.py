@@ -6,10 +6,14 @@ from pathlib import Path
 
 import onnxruntime
 
+from genelink.memory import HAS_GLIBC
+
 
 def open_session(model: Path) -> onnxruntime.InferenceSession:
     """One thread a session: workers scale better than threads, and sums keep their order."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # Every batch has another shape.
+    # An arena's memory lies idle during the other stages, which glibc would lend it to.
+    options.enable_cpu_mem_arena = not HAS_GLIBC
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

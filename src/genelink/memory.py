@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import gc
+import platform
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_LARGEST_REUSED_BLOCK = 16 << 20
+HAS_GLIBC = sys.platform == "linux" and platform.libc_ver()[0] == "glibc"
+_LARGEST_REUSED_BLOCK = 8 << 20
 
 
 def reuse_freed_memory() -> None:

@@ -1,6 +1,7 @@
 import gc
 import re
 import weakref
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -39,7 +40,8 @@ def test_lists_of_any_length_come_back_whole(batches):
     def codes(_, strings):
         return np.array(list("".join(strings).encode()), np.uint8), list(map(len, strings))
 
-    table, lists = Spellings(), FactLists(codes, np.zeros(0, np.uint8))
+    with mock.patch.object(module, "_LIST_BYTES", 4):
+        table, lists = Spellings(), FactLists(codes, np.zeros(0, np.uint8))
     for batch in batches:
         values, bounds = lists.of(table, table.numbers(batch))
         assert [values[own].tobytes().decode() for own in slices(bounds)] == batch
@@ -56,6 +58,35 @@ def test_pairs_that_evict_each_other_keep_their_own_facts(batches):
         assert pairs.of(table, numbers[:-1], numbers[1:]).tolist() == order(
             table, batch[:-1], batch[1:]
         )
+
+
+@given(st.lists(st.lists(st.integers(-3, 3) | st.sampled_from([2**31 - 1, 1 - 2**31]))))
+def test_facts_of_any_value_outlast_the_growth_of_their_table(batches):
+    described = []
+
+    def values(_, strings):
+        described.extend(strings)
+        return list(map(int, strings))
+
+    table, facts = Spellings(), Facts(values, 1)
+    with mock.patch.object(module, "_USUAL_SPELLINGS", 2):
+        for batch in batches:
+            assert facts.of(table, table.numbers(map(str, batch))).tolist() == [batch]
+    assert len(described) == len(set(described))
+
+
+def test_a_pair_that_recurs_in_a_batch_is_described_once():
+    described = []
+
+    def lengths(_, firsts, seconds):
+        described.extend(zip(firsts, seconds, strict=True))
+        return list(map(len, firsts))
+
+    table = Spellings()
+    numbers = table.numbers(["a", "bb", "a", "bb", "a"])
+    found = PairFacts(lengths, slot_bits=4).of(table, numbers[:-1], numbers[1:])
+    assert found.tolist() == [1, 2, 1, 2]
+    assert sorted(described) == [("a", "bb"), ("bb", "a")]
 
 
 def test_an_interrupted_description_leaves_no_half_facts():

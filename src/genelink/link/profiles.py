@@ -15,7 +15,7 @@ from genelink.kb.species import HUMAN
 from genelink.kb.store import GeneTable
 from genelink.link.stopwords import ENGLISH
 from genelink.manifest import BUNDLE, read_manifest
-from genelink.ragged import Array, slices, tally
+from genelink.ragged import Array, bounds_of, slices, tally
 from genelink.text.chunks import Chunks
 from genelink.text.keys import name_key
 from genelink.text.parsed import ParsedText
@@ -88,8 +88,7 @@ class Profiles:
         self._idf = np.append(idf, np.full(_UNKNOWN_TERMS, idf.max(initial=1), np.float32))
         self._terms = load_array(folder, "terms").data
         self._weights = load_array(folder, "weights").data
-        ends = np.cumsum(load_array(folder, "lengths"), dtype=np.int64).tolist()
-        self._starts = [0, *ends]
+        self._starts = bounds_of(load_array(folder, "lengths")).data
         self._places = {gene: at for at, gene in enumerate(load_array(folder, "ids").tolist())}
         for gene_id, successor in retired:
             if gene_id in self._places:

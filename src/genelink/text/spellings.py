@@ -18,9 +18,11 @@ from numpy.typing import ArrayLike
 
 from genelink.ragged import Array, Ints, bounds_of, distinct, ranges
 
-MAX_SPELLINGS, MAX_BYTES = 300_000, 20_000_000
+MAX_SPELLINGS, MAX_BYTES = 240_000, 20_000_000
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio
-_UNKNOWN = np.iinfo(np.int32).min
+_USUAL_SPELLINGS = MAX_SPELLINGS * 11 // 10  # The batch that fills a table is still finished.
+_LIST_BYTES = 2 * MAX_BYTES  # Past 32 MiB, glibc maps fresh pages and need not clear any.
+_KNOWN = np.iinfo(np.int32).min  # Stored facts have this bit flipped, so that 0 means none yet.
 
 
 class Spellings:
@@ -50,7 +52,7 @@ class Spellings:
     def strings(self, numbers: Ints) -> list[str]:
         with self.lock:
             if new := list(islice(reversed(self._numbers), len(self) - self._listed)):
-                self._strings = _with_room(self._strings, len(self))
+                self._strings = _with_room(self._strings, len(self), 0)
                 self._strings[self._listed : len(self)] = new[::-1]
                 self._listed = len(self)
                 self.stored_bytes += sum(map(len, new))
@@ -69,13 +71,13 @@ def current_spellings() -> Spellings:
     return _current
 
 
-def _with_room(array: Array, length: int, filler: int = 0) -> Array:
+def _with_room(array: Array, length: int, usual_length: int) -> Array:
+    """Zeros take no memory until they are written to, but growing needs two copies at once."""
     if length <= len(array):
         return array
-    longer = np.zeros((length * 3 // 2, *array.shape[1:]), array.dtype)
+    length = usual_length if length <= usual_length else length * 3 // 2
+    longer = np.zeros((length, *array.shape[1:]), array.dtype)
     longer[: len(array)] = array
-    if filler:  # Zeros take no memory until they are written to.
-        longer[len(array) :] = filler
     return longer
 
 
@@ -90,16 +92,18 @@ class Facts:
     def of(self, spellings: Spellings, numbers: Ints) -> Array:
         """A column of the result for each number."""
         with spellings.lock:
-            rows = _with_room(self._rows.get(spellings, self._empty), len(spellings), _UNKNOWN)
+            rows = _with_room(
+                self._rows.get(spellings, self._empty), len(spellings), _USUAL_SPELLINGS
+            )
             self._rows[spellings] = rows
             found = rows.take(numbers, axis=0)
-            if len(places := (found[:, 0] == _UNKNOWN).nonzero()[0]):
+            if len(places := (found[:, 0] == 0).nonzero()[0]):
                 missing = numbers[places]
                 new = distinct(missing)
                 described = self._describe(spellings, spellings.strings(new))
-                rows[new] = np.reshape(described, (len(new), -1))
+                rows[new] = np.asarray(described, np.int32).reshape(len(new), -1) ^ _KNOWN
                 found[places] = rows.take(missing, axis=0)
-        return found.T
+        return np.asarray(found ^ _KNOWN).T
 
 
 class FactLists:
@@ -111,6 +115,9 @@ class FactLists:
         """`empty` is a list without values, for their type and shape."""
         self._describe = describe
         self._empty = empty, 0
+        # Unlike numbers, objects would take their memory at once.
+        row_bytes = np.dtype((empty.dtype, empty.shape[1:])).itemsize
+        self._usual_length = 0 if empty.dtype.hasobject else _LIST_BYTES // row_bytes
         self._places = Facts(self._store, 2)
         self._values: WeakKeyDictionary[Spellings, tuple[Array, int]] = WeakKeyDictionary()
 
@@ -123,7 +130,7 @@ class FactLists:
     def _store(self, spellings: Spellings, strings: list[str]) -> Array:
         new, lengths = self._describe(spellings, strings)
         values, used = self._values.get(spellings, self._empty)
-        values = _with_room(values, used + len(new))
+        values = _with_room(values, used + len(new), self._usual_length)
         values[used : used + len(new)] = new
         self._values[spellings] = values, used + len(new)
         spellings.stored_bytes += new.nbytes

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 from itertools import starmap
 from struct import Struct
 from typing import NamedTuple
@@ -157,6 +158,12 @@ def total_uses(uses: Iterable[Uses]) -> tuple[int, int]:
     return all_labelled, all_mined
 
 
+@lru_cache(maxsize=4096)
+def _shared_uses(*counts: tuple[int, tuple[int, int]]) -> Uses:
+    """Most counts are small, so one copy serves many of the cached names."""
+    return dict(counts)
+
+
 def likeliest(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=_promise, reverse=True)[:MAX_GROUPS]
 
@@ -221,6 +228,6 @@ def describe(findings: list[Finding], terms: Set[str], family_uses: int) -> dict
             b"".join(starmap(_HIT.pack, hits.values())),
             shared(tuple(hits)),
             shared(tuple([hit.taxon for hit in hits.values() if hit.is_symbol])),
-            finding.uses,
+            _shared_uses(*finding.uses.items()),
         )
     return matches
