@@ -22,7 +22,7 @@ class TableNames:
     def __init__(self, table: GeneTable) -> None:
         self._table = table
         self._keys = Facts(self._describe_keys, 2)
-        self._longer = PairFacts(self._join, slot_bits=19)
+        self._longer = PairFacts(self._join, slot_bits=18)
 
     def mark(
         self, flags: NDArray[np.uint8], spellings: Spellings, rows: Array, stretches: Ints

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import string
+import sys
 from operator import itemgetter, methodcaller
 from struct import Struct
 from zlib import crc32
@@ -30,7 +31,7 @@ IDS = slice(5, 7 + HASHED_FEATURES)
 """The token's vector, its word's vector, and its hashed features."""
 WORD_VECTOR = IDS.start + 1
 
-_ROW = Struct(f"{IDS.stop}I")
+_HEAD, _TOKEN_HASHES = Struct(f"{WORD_VECTOR + 1}I"), Struct(f"{HASHED_FEATURES - 1}I")
 _affixes = itemgetter(*map(slice, (None, 2, 3, 5)), *(slice(-size, None) for size in (2, 3, 5)))
 _AFFIX_SEEDS = [crc32(kind.encode()) for kind in "wpppsss"]  # the word, prefixes and suffixes
 _encode = methodcaller("encode", "utf-8", "surrogatepass")
@@ -57,7 +58,7 @@ class TokenRows(FactLists):
         counts, run_keys = [], []
         for word in words:
             identity = crc32(_encode(word.lower() if word[1:].islower() else word)) >> 1
-            shape = _shape_hashes(word)[1]
+            shape = _shape_hashes(word)[1].to_bytes(4, sys.byteorder)
             tokens = TOKEN.findall(word)
             if len(tokens) == 1:
                 described = [self._describe_token(word)]
@@ -75,20 +76,20 @@ class TokenRows(FactLists):
                     run = run_end - index
                     run_keys.append("".join([part[0] for part in described[index:run_end]]))
                 head = len(token), identity ^ index, run, 0, token not in _NEVER_FIRST
-                packed.append(_ROW.pack(*head, vector, word_vector, *hashes, shape))
+                packed += _HEAD.pack(*head, vector, word_vector), hashes, shape
             counts.append(len(tokens))
         rows = np.frombuffer(bytearray().join(packed), np.uint32).reshape(-1, IDS.stop)
         rows[:, WORD_VECTOR + 1 :] = (rows[:, WORD_VECTOR + 1 :] >> 1) % HASH_BUCKETS
         rows[rows[:, RUN_TOKENS] > 0, RUN_KEY] = spellings.numbers(run_keys)
         return rows, counts
 
-    def _describe_token(self, token: str) -> tuple[str, int, list[int]]:
+    def _describe_token(self, token: str) -> tuple[str, int, bytes]:
         """Its key, its vector, and checksums of its spelling, its affixes and its shape."""
         form = token_form(token)
         lower = form.lower()
         # ASCII can be cut after it is encoded, which is quicker.
         parts = _affixes(lower.encode()) if lower.isascii() else map(_encode, _affixes(lower))
-        hashes = [*map(crc32, parts, _AFFIX_SEEDS), _shape_hashes(token)[0]]
+        hashes = _TOKEN_HASHES.pack(*map(crc32, parts, _AFFIX_SEEDS), _shape_hashes(token)[0])
         return name_key(token), self._vector_id(form), hashes
 
     def _vector_id(self, form: str) -> int:
