@@ -6,7 +6,7 @@ from pathlib import Path
 
 import onnxruntime
 
-from genelink.memory import HAS_GLIBC
+from genelink.memory import heap_is_kept
 
 
 def open_session(model: Path) -> onnxruntime.InferenceSession:
@@ -14,6 +14,6 @@ def open_session(model: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # Every batch has another shape.
-    # An arena's memory lies idle during the other stages, which glibc would lend it to.
-    options.enable_cpu_mem_arena = not HAS_GLIBC
+    # An arena lies idle during the other stages, while the heap serves them all.
+    options.enable_cpu_mem_arena = not heap_is_kept()
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

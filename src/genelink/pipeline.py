@@ -9,7 +9,7 @@ from typing import Any
 from genelink.document import Candidate, Document, Gene, Mention, Span
 from genelink.errors import InputError, UsageError
 from genelink.link import Linker
-from genelink.memory import reuse_freed_memory, without_garbage_collection
+from genelink.memory import during_batch, hint_at_reuse
 from genelink.recognize import Recognizer
 from genelink.text.keys import name_key
 from genelink.text.parsed import ParsedText
@@ -39,7 +39,7 @@ class Pipeline:
         """The versions and options that determine the answers."""
         self.keep_spans = keep_spans
         """Whether to link the mentions that documents come with, instead of finding any."""
-        reuse_freed_memory()
+        hint_at_reuse()
 
     def annotate(self, text: str | Document) -> Document:
         """Find and link the genes of one text."""
@@ -67,7 +67,7 @@ class Pipeline:
         spans = [found.get((m.start, m.end), Span(m.start, m.end)) for m in document.mentions]
         return self.linker.explain(text, spans)
 
-    @without_garbage_collection()
+    @during_batch()
     def _annotate_batch(self, documents: list[Document]) -> list[Document]:
         texts = [ParsedText(document.text) for document in documents]
         if self.keep_spans:

@@ -46,7 +46,9 @@ def load(bundle=None, **options):
     with signal_file(f"loads-{os.getpid()}").open("a") as file:
         file.write("x")
     provenance = {"bundle": os.environ.get("BUNDLE", "one"), "options": options}
-    return Pipeline(Recognizer(), Linker(), provenance)
+    pipeline = Pipeline(Recognizer(), Linker(), provenance)
+    pipeline.itself = pipeline  # The real one has cycles too.
+    return pipeline
 
 
 genelink.load = load

@@ -1,11 +1,13 @@
 """A real Dask scheduler and its workers, on loopback."""
 
+import gc
 import json
 import os
 import socket
 import subprocess
 
 import dask
+import distributed
 import pytest
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -40,6 +42,20 @@ def test_a_cluster_that_loses_a_worker_gives_the_records_of_a_single_process(ben
     assert bench.records() == bench.single_process_records("parquet")
     assert not bench.unfinished()
     assert [(bench.signals / f"loads-{worker.pid}").read_text() for worker in workers] == ["x", "x"]
+
+
+def test_a_worker_is_tuned_and_keeps_only_the_last_run_s_pipeline(bench, scheduler):
+    def count_pipelines():
+        return sum(type(each).__name__ == "Pipeline" for each in gc.get_objects())
+
+    bench.write("a.jsonl", "TP53")
+    start_worker(bench, scheduler)
+    for output, species in (("out/", "human"), ("other/", "mouse")):
+        bench.run("--scheduler", scheduler, "--species", species, output=output, workers=None)
+    with distributed.Client(scheduler, set_as_default=False) as client:
+        assert list(client.run(count_pipelines).values()) == [1]
+        [(threshold, *_)] = client.run(gc.get_threshold).values()
+    assert threshold >= 50_000
 
 
 def test_a_worker_with_another_bundle_refuses_and_a_lost_scheduler_is_told(bench, scheduler):

@@ -17,6 +17,7 @@ from genelink.batch.local import worker_died
 from genelink.batch.shard import Advance, Job, Outcome, make_shard_in_worker
 from genelink.errors import GenelinkError, UsageError
 from genelink.extras import needs_extra
+from genelink.memory import tune_process
 
 with needs_extra("cluster", "--scheduler"):
     import distributed
@@ -107,6 +108,7 @@ def _lost(address: str) -> GenelinkError:
 
 
 def _make_shard(job: Job, file: InputFile, run: str) -> Outcome:
+    tune_process()
     worker, reported = distributed.get_worker(), time.monotonic()
     if not (job.folder.place / RUN).exists():
         raise GenelinkError(

@@ -13,14 +13,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from genelink.memory import collect_garbage_rarely
+from genelink.memory import tune_process
 
 # A forked child would inherit the locks of this process's threads.
 CONTEXT = multiprocessing.get_context("spawn")
-_ENVIRONMENT = {
-    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
-    "ARROW_DEFAULT_MEMORY_POOL": "system",  # Arrow's own allocator holds on to freed memory
-}
+_THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 
 Result = TypeVar("Result")
@@ -37,8 +34,8 @@ def usable_cores() -> int:
 
 def start_pool(workers: int, setup: Callable[[], None] | None = None) -> ProcessPoolExecutor:
     """Give it work through `submit`. Each worker calls `setup` first."""
-    for name, value in _ENVIRONMENT.items():
-        os.environ.setdefault(name, value)
+    for name in _THREAD_COUNTS:
+        os.environ.setdefault(name, "1")
     return ProcessPoolExecutor(workers, CONTEXT, _start_worker, (setup,))
 
 
@@ -68,6 +65,6 @@ def _start_worker(setup: Callable[[], None] | None) -> None:
 
     threading.Thread(target=exit_with_parent, daemon=True).start()
     sys.meta_path.insert(0, _WithoutPandas())
-    collect_garbage_rarely()
+    tune_process()
     if setup:
         setup()

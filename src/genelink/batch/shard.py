@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import threading
 import time
@@ -169,6 +170,7 @@ def make_shard_in_worker(job: Job, file: InputFile, advance: Advance) -> Outcome
     with _one_at_a_time:
         if key not in _loaded:
             _loaded.clear()
+            gc.collect()  # A pipeline has cycles, and would stay beside the next one.
             _loaded[key] = _load(job)
         return make_shard(job, file, _loaded[key], advance)
 

@@ -14,7 +14,7 @@ from genelink.cli import annotate, evaluate, kb, link, serve, train
 from genelink.cli.messages import FAILED, WRONG_USAGE, tell
 from genelink.errors import GenelinkError, UsageError
 from genelink.manifest import bundle_version
-from genelink.memory import collect_garbage_rarely
+from genelink.memory import tune_process
 
 app = typer.Typer(
     name="genelink",
@@ -72,7 +72,7 @@ def main() -> None:
     sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115
     # Leaving by an exception removes the unfinished output, which the default handler would not.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    collect_garbage_rarely()
+    tune_process()
     try:
         app(prog_name="genelink")
     except GenelinkError as error:
