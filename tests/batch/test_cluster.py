@@ -58,6 +58,22 @@ def test_a_worker_is_tuned_and_keeps_only_the_last_run_s_pipeline(bench, schedul
     assert threshold >= 50_000
 
 
+def test_a_worker_piles_up_no_profiles_of_a_shard(bench, scheduler):
+    def sample(dask_worker):
+        dask_worker.trigger_profile()
+        return str(dask_worker.profile_recent)
+
+    bench.write("a.jsonl", "hold")
+    start_worker(bench, scheduler)
+    run = bench.start("--scheduler", scheduler)
+    bench.wait_until_held(workers=1, shards=0)
+    with distributed.Client(scheduler, set_as_default=False) as client:
+        [stacks] = client.run(sample).values()
+    assert "make_shard_in_worker" not in stacks
+    bench.release()
+    assert "1 document in 1 shard." in bench.finish(run)
+
+
 def test_a_worker_with_another_bundle_refuses_and_a_lost_scheduler_is_told(bench, scheduler):
     bench.write("a.jsonl", "hold")
     start_worker(bench, scheduler, BUNDLE="two")

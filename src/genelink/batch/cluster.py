@@ -5,9 +5,11 @@ from __future__ import annotations
 import logging
 import queue
 import secrets
+import threading
 import time
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
@@ -122,4 +124,18 @@ def _make_shard(job: Job, file: InputFile, run: str) -> Outcome:
             reported = time.monotonic()
             worker.log_event(_TOPIC, [run, name, documents, size])
 
-    return make_shard_in_worker(job, file, advance)
+    with _unprofiled(worker):
+        return make_shard_in_worker(job, file, advance)
+
+
+@contextmanager
+def _unprofiled(worker: distributed.Worker) -> Iterator[None]:
+    """Dask keeps 1,000 seconds of its active threads' stacks, and ours add 12 MB a minute."""
+    thread = threading.get_ident()
+    with worker.active_threads_lock:
+        task = worker.active_threads.pop(thread)
+    try:
+        yield
+    finally:
+        with worker.active_threads_lock:
+            worker.active_threads[thread] = task
