@@ -59,17 +59,17 @@ def test_a_worker_is_tuned_and_keeps_only_the_last_run_s_pipeline(bench, schedul
 
 
 def test_a_worker_piles_up_no_profiles_of_a_shard(bench, scheduler):
-    def sample(dask_worker):
+    def stacks_added_by_a_sample(dask_worker):
+        before = dask_worker.profile_recent["count"]
         dask_worker.trigger_profile()
-        return str(dask_worker.profile_recent)
+        return dask_worker.profile_recent["count"] - before
 
     bench.write("a.jsonl", "hold")
     start_worker(bench, scheduler)
     run = bench.start("--scheduler", scheduler)
     bench.wait_until_held(workers=1, shards=0)
     with distributed.Client(scheduler, set_as_default=False) as client:
-        [stacks] = client.run(sample).values()
-    assert "make_shard_in_worker" not in stacks
+        assert list(client.run(stacks_added_by_a_sample).values()) == [0]
     bench.release()
     assert "1 document in 1 shard." in bench.finish(run)
 
