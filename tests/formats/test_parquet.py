@@ -3,9 +3,11 @@ import sys
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from genelink import Document, formats
 from genelink.formats import GeneFacts, parquet
 
 TEXT = st.text(max_size=5)
@@ -23,6 +25,15 @@ def test_rows_become_the_table_that_arrow_itself_would_make(rows):
     table = parquet._as_table(rows, layout)
     table.validate(full=True)
     assert table.equals(pa.Table.from_pylist(rows, layout))
+
+
+@pytest.mark.parametrize("place", range(3))
+@pytest.mark.parametrize("length", [499_000, 501_000, 3_500_000])
+def test_a_record_of_megabytes_is_written_beside_its_neighbours(tmp_path, place, length):
+    texts = ["TP53", "EGFR"]
+    texts.insert(place, "β" * length)
+    formats.write_documents([Document(text) for text in texts], tmp_path / "out.parquet")
+    assert [each.text for each in formats.read_documents(tmp_path / "out.parquet")] == texts
 
 
 def test_writing_leaves_pandas_unimported(tmp_path):

@@ -91,11 +91,14 @@ def writer(
 def _as_table(rows: list[dict[str, Any]], layout: pa.Schema) -> pa.Table:
     """By way of JSON: given Python's objects, Arrow imports pandas, which takes 50 MB."""
     lines = "\n".join(json.dumps(row, ensure_ascii=False) for row in rows).encode()
-    return pj.read_json(
-        pa.BufferReader(lines),
-        pj.ReadOptions(use_threads=False, block_size=len(lines) + 1),
-        pj.ParseOptions(explicit_schema=layout, unexpected_field_behavior="ignore"),
-    )
+    try:
+        return pj.read_json(
+            pa.BufferReader(lines),
+            pj.ReadOptions(use_threads=False, block_size=len(lines) + 1),
+            pj.ParseOptions(explicit_schema=layout, unexpected_field_behavior="ignore"),
+        )
+    except pa.ArrowInvalid:  # pyarrow 27's parser refuses a row of over a megabyte.
+        return pa.Table.from_pylist(rows, layout)
 
 
 def _as_row(document: Document, facts: GeneFacts) -> dict[str, Any]:
